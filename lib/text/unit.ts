@@ -1,0 +1,41 @@
+/** What separates a unit from the text before it. */
+export type Gap =
+  /** Only a word boundary, in a long stretch that has no sentence end. */
+  | "word"
+  /** A sentence end. A hard wrap that happens to fall there doesn't count as a line. */
+  | "sentence"
+  /** A deliberate single line break: an item, a row, a line of code or of a menu. */
+  | "line"
+  /** A blank line, or the start of a Markdown block or of the input. */
+  | "block";
+
+/**
+ * A candidate cut, with the text that runs from it to the next candidate.
+ * Units tile the input, and white space goes with the unit before it.
+ */
+export interface Unit {
+  start: number;
+  text: string;
+  gap: Gap;
+  /** 1 to 6 if a Markdown heading starts here. */
+  headingLevel?: number;
+  /** The headings in force, outermost first; a heading is in its own path. */
+  headings: readonly string[];
+  /** True where a cut would split a code block, table, list or formula, or part a heading from what follows. */
+  bound: boolean;
+}
+
+/** A unit, with what a model made of the break before it. */
+export interface Break {
+  unit: Unit;
+  /** 0 to 1, on the scale of `LEVEL_STRENGTH`. */
+  strength: number;
+  head?: string;
+  topic?: string;
+  summary?: string;
+}
+
+/** At each level, a break of at least this strength cuts without a cap forcing it. */
+export const LEVEL_STRENGTH = { paragraph: 0.25, section: 0.5, chapter: 0.75 } as const;
+
+export type Level = keyof typeof LEVEL_STRENGTH;
