@@ -23,6 +23,21 @@ export interface Unit {
   headings: readonly string[];
   /** True where a cut would split a code block, table, list or formula, or part a heading from what follows. */
   bound: boolean;
+  /**
+   * How many nested blocks a cut here would split; lists, items, tables, rows, code and its lines all count.
+   * So a block is a unit together with the units after it that are at least some given depth.
+   */
+  depth: number;
+  /** The depth of a cut inside this unit. */
+  innerDepth: number;
+  /** True right after a heading or front matter, which stay with what follows them. */
+  attached?: boolean;
+  /** True for a heading that has none above it but the document's title. */
+  topLevel?: boolean;
+  /** True right after a thematic break. */
+  afterRule?: boolean;
+  /** In a table's body: its header and delimiter rows. */
+  tableHeader?: string;
 }
 
 /** A unit, with what a model made of the break before it. */
@@ -39,3 +54,22 @@ export interface Break {
 export const LEVEL_STRENGTH = { paragraph: 0.25, section: 0.5, chapter: 0.75 } as const;
 
 export type Level = keyof typeof LEVEL_STRENGTH;
+
+/** Parts a unit at an offset into the input that lies strictly inside it. */
+export function splitUnit(unit: Unit, offset: number): [Unit, Unit] {
+  const { start, text, headings, tableHeader } = unit;
+  const depth = unit.innerDepth;
+  return [
+    { ...unit, text: text.slice(0, offset - start) },
+    {
+      start: offset,
+      text: text.slice(offset - start),
+      gap: "word",
+      headings,
+      bound: depth > 0,
+      depth,
+      innerDepth: depth,
+      tableHeader,
+    },
+  ];
+}
