@@ -1,5 +1,8 @@
 import { Boundary, type Folded } from "./fold";
 
+// In a vm context, such as a test runner's, each look-up of a global is slow.
+const { min } = Math;
+
 /** The cost of one wrong, missing, added or swapped symbol. */
 export const TYPO = 4;
 const MAX_DROPPED_WORD = 2 * TYPO;
@@ -25,14 +28,14 @@ export function editCosts(head: Int32Array, text: Folded, from: number, to: numb
     const following = i + 1 < head.length ? head[i + 1] : 0;
     let cost = (row[width] = next[width] + TYPO);
     for (let j = width - 1; j >= 0; j--) {
-      cost = Math.min(
+      cost = min(
         cost + TYPO,
         next[j] + TYPO,
         next[j + 1] + (symbols[j] === symbol ? 0 : TYPO),
         row[wordEnds[j]] + dropCosts[j],
       );
       if (symbols[j] === following && j + 1 < width && symbols[j + 1] === symbol) {
-        cost = Math.min(cost, afterNext[j + 2] + TYPO);
+        cost = min(cost, afterNext[j + 2] + TYPO);
       }
       row[j] = cost;
     }
@@ -46,7 +49,7 @@ function droppableWords(boundaries: Uint8Array) {
   const dropCosts = new Int32Array(boundaries.length);
   for (let j = boundaries.length - 1, wordEnd = boundaries.length; j >= 0; j--) {
     wordEnds[j] = boundaries[j] === Boundary.Inside ? j + 1 : wordEnd;
-    dropCosts[j] = Math.min(MAX_DROPPED_WORD, TYPO + ((wordEnds[j] - j) >> 1));
+    dropCosts[j] = min(MAX_DROPPED_WORD, TYPO + ((wordEnds[j] - j) >> 1));
     if (boundaries[j] === Boundary.Word) wordEnd = j;
   }
   return { wordEnds, dropCosts };

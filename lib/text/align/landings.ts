@@ -1,3 +1,4 @@
+import { isGraphemeStart } from "../characters";
 import { TYPO } from "./edit-costs";
 import { Boundary, type Folded } from "./fold";
 import { firstAtLeast } from "./sorted";
@@ -10,7 +11,6 @@ const LOOK_BACK = 64;
 
 /** A line's markup, the punctuation attached to a word's front, or, where there are no spaces, openers. */
 const LEAD_IN = /(?:(?<=[\n\r]\s*)[\p{P}\p{S}][\p{P}\p{S} \t]*|(?<=\s)[\p{P}\p{S}]+|[\p{Ps}\p{Pi}¿¡]*)$/u;
-const graphemes = new Intl.Segmenter("en", { granularity: "grapheme" });
 
 export interface Landing {
   /** The first symbol after the cut. */
@@ -64,8 +64,8 @@ export class Landings {
   private wordOffset(position: number): number {
     const { offsets } = this.folded;
     const from = Math.max(0, offsets[position] - LOOK_BACK);
-    const before = this.text.slice(from, offsets[position]);
-    const around = graphemes.segment(this.text.slice(from, offsets[position] + 2));
-    return from + around.containing(before.search(LEAD_IN))!.index;
+    let offset = from + this.text.slice(from, offsets[position]).search(LEAD_IN);
+    while (!isGraphemeStart(this.text, offset)) offset--;
+    return offset;
   }
 }
