@@ -1,0 +1,26 @@
+/** The first index below `length` that passes a test which is false and then true; `length` if none does. */
+export function firstIndex(length: number, test: (index: number) => boolean): number {
+  let low = 0;
+  let high = length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (test(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/**
+ * The greatest amount up to `most` that `allows`, or 0. It tries small amounts first, since they are cheap to test.
+ * Token counts don't always rise with length, so a greater one may exist; but a result above 0 did pass.
+ */
+export function greatestAllowed(most: number, allows: (amount: number) => boolean): number {
+  let good = 0;
+  let bad = most + 1;
+  while (bad - good > 1) {
+    const amount = bad > most ? Math.min(most, 2 * good + 16) : (good + bad) >>> 1;
+    if (allows(amount)) good = amount;
+    else bad = amount;
+  }
+  return good;
+}
