@@ -1,5 +1,5 @@
 import { basename, resolve } from "node:path";
-import { inspect } from "node:util";
+import { checkChoice, checkInteger, checkOptions, checkString, invalid, optional } from "../check";
 import type { TensorType } from "../engine/addon";
 import { QUANTIZATIONS } from "./convert/tensor-types";
 import { REPLY_FORMATS, type ReplyFormat } from "./head-metadata";
@@ -25,47 +25,48 @@ export interface ConvertOptions extends PullOptions {
   quantization?: TensorType;
 }
 
+const OPTION_NAMES = [
+  "source",
+  "base",
+  "out",
+  "format",
+  "prompt",
+  "windowChars",
+  "quantization",
+  "cacheDir",
+  "offline",
+  "signal",
+  "onProgress",
+] satisfies (keyof ConvertOptions)[];
+
 /** Converts a head model to a `qwen2` GGUF, merging an adapter into its base, and returns the file's path. */
 export async function convertModel(options: ConvertOptions): Promise<string> {
-  checkOptions(options);
-  const { format, prompt, windowChars, quantization, out } = options;
-  const source = locateSource(options.source);
-  const base = options.base && locateSource(options.base);
-  const recipe = { name: basename(source), source, base, format, prompt, windowChars, quantization };
-  return prepareModel(recipe, cacheAccess(options), out && resolve(out));
+  const given = checkOptions(options, OPTION_NAMES);
+  const out = optional(checkOut, "out", given.out);
+  const recipe = {
+    format: optional(checkChoice<ReplyFormat>, "format", given.format, REPLY_FORMATS),
+    prompt: optional(checkPrompt, "prompt", given.prompt),
+    windowChars: optional(checkInteger, "windowChars", given.windowChars, { min: 1 }),
+    quantization: optional(checkChoice<TensorType>, "quantization", given.quantization, QUANTIZATIONS),
+    source: checkSource("source", given.source),
+    base: optional(checkSource, "base", given.base),
+  };
+  return prepareModel({ ...recipe, name: basename(recipe.source) }, cacheAccess(given), out);
 }
 
-function checkOptions(options: ConvertOptions): void {
-  const check = <T>(
-    name: keyof ConvertOptions,
-    type: string,
-    expected: string,
-    accepts: (value: T) => boolean,
-  ) => {
-    const value = options?.[name];
-    if (value === undefined && name !== "source") return;
-    if (typeof value === type && accepts(value as T)) return;
-    const Kind = typeof value === type ? RangeError : TypeError;
-    throw new Kind(`Expected ${expected} for ${name}, received ${inspect(value, { maxStringLength: 80 })}`);
-  };
-  const checkChoice = (name: keyof ConvertOptions, choices: readonly string[]) =>
-    check(name, "string", `one of ${choices.join(", ")}`, (value: string) => choices.includes(value));
+function checkSource(name: string, value: unknown): string {
+  return locateSource(checkString(name, value));
+}
 
-  check("source", "string", "a folder or a hub repository", Boolean);
-  check("base", "string", "a folder or a hub repository", Boolean);
-  check("out", "string", "a path that ends in .gguf", isGgufPath);
-  check(
-    "prompt",
-    "string",
-    "a text that holds {text} once",
-    (text: string) => text.split("{text}").length === 2,
-  );
-  check(
-    "windowChars",
-    "number",
-    "a positive integer",
-    (count: number) => Number.isSafeInteger(count) && count > 0,
-  );
-  checkChoice("format", REPLY_FORMATS);
-  checkChoice("quantization", QUANTIZATIONS);
+function checkOut(name: string, value: unknown): string {
+  const path = checkString(name, value);
+  if (!isGgufPath(path)) throw invalid(name, "a path that ends in .gguf", path, RangeError);
+  return resolve(path);
+}
+
+function checkPrompt(name: string, value: unknown): string {
+  const prompt = checkString(name, value);
+  if (prompt.split("{text}").length !== 2)
+    throw invalid(name, "a text that holds {text} once", prompt, RangeError);
+  return prompt;
 }

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { invalid } from "../check";
 import { SeamlineError } from "../errors";
 import { CATALOGUE } from "./catalogue";
 import { invalidFile } from "./file-errors";
@@ -11,9 +12,12 @@ export async function resolveModel(nameOrGgufPath: string, options: PullOptions 
   if (isGgufPath(nameOrGgufPath)) return checkedGguf(resolve(nameOrGgufPath));
   const recipe = CATALOGUE.find(({ name }) => name === nameOrGgufPath);
   if (!recipe) {
-    const names = CATALOGUE.map(({ name }) => `"${name}"`).join(", ");
-    throw new RangeError(
-      `Expected ${names} or the path of a .gguf file for model ("rules" needs no file), received ${JSON.stringify(nameOrGgufPath)}`,
+    const names = CATALOGUE.map(({ name }) => `'${name}'`).join(", ");
+    throw invalid(
+      "model",
+      `${names}, a .gguf file's path or (with nothing to pull) 'rules'`,
+      nameOrGgufPath,
+      RangeError,
     );
   }
 
