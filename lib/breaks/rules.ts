@@ -7,8 +7,8 @@ const STRENGTH_PER_HEADING_LEVEL = 0.04;
 
 /** How strong a break the layout alone shows, on the scale of `LEVEL_STRENGTH`. */
 export function structureStrength(unit: Unit): number {
-  if (unit.attached) return 0;
   if (unit.headingLevel) return (unit.topLevel ? 1 : 0.76) - STRENGTH_PER_HEADING_LEVEL * unit.headingLevel;
+  if (unit.attached) return 0;
   if (unit.bound) return unit.gap === "block" ? 0.2 : GAP_STRENGTH[unit.gap];
   return unit.afterRule ? RULE_STRENGTH : GAP_STRENGTH[unit.gap];
 }

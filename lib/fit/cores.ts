@@ -56,7 +56,7 @@ export class CoreFinder {
 
       const end = this.endOf(block.length);
       const visible = this.trim(unit.start, end);
-      if (solid && !this.fits(visible.start, end) && !this.fits(visible.start, visible.end)) {
+      if (solid && !this.fitsAsBlock(visible, end)) {
         this.block = this.searchAt(block.depth + 1);
         continue;
       }
@@ -74,18 +74,23 @@ export class CoreFinder {
 
   /** Extends the block until it ends or is too long. False if the queue runs out first. */
   private findBlockEnd(block: BlockSearch): boolean {
-    const { start, text } = this.queue[this.front].unit;
-    const visibleStart = start + text.search(/\S/);
+    const { start } = this.queue[this.front].unit;
     for (; ; block.length++) {
       const end = this.endOf(block.length);
       if (end - start > block.checkAt) {
-        if (!this.fits(visibleStart, end)) return true;
+        const inLongSpace = isBlank(this.queue[this.front + block.length - 1].unit.text);
+        if (inLongSpace ? !this.fits(start, end) : !this.fitsAsBlock(this.trim(start, end), end)) return true;
         block.checkAt = 2 * (end - start);
       }
       const next = this.queue.at(this.front + block.length);
       if (!next) return false;
       if (next.unit.depth < block.depth) return true;
     }
+  }
+
+  /** White space after a block can move on to the next segment, but it can also lower a token count. */
+  private fitsAsBlock(visible: Range, end: number): boolean {
+    return this.fits(visible.start, end) || this.fits(visible.start, visible.end);
   }
 
   private fits(start: number, end: number): boolean {

@@ -7,6 +7,8 @@ import { greatestAllowed } from "./search";
 
 /** Segments are made smaller for a context that takes up to this share of the cap. */
 const LARGEST_CONTEXT_LOAD = 0.5;
+/** Too long for a word, so an overlap may start inside it. */
+const LONG_RUN = /\S{30}$/;
 
 /** Overlap and context: what goes in front of a segment's own text, as far as the cap allows. */
 export class Margins {
@@ -84,5 +86,6 @@ function* startsIn(text: string, earliest: number): Generator<number> {
   for (let index = earliest; index < text.length; index++) {
     if (isWordStart(text, index) || (isUnspacedAt(text, index) && isInsideWord(index))) yield index;
   }
+  if (!LONG_RUN.test(text.trimEnd().slice(-60))) return;
   for (let index = earliest; index < text.length; index++) if (isInsideWord(index)) yield index;
 }

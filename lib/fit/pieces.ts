@@ -75,7 +75,7 @@ export class PieceMaker implements CoreSink {
       }
     }
     if (fitsWithoutSpace) return this.accept(core, this.furthest(start, core.end, end), isLead);
-    // Only a tokenizer that gives one text two counts gets here without a lead.
+    // A block can fit with some white space after it, yet neither with all of it nor with none.
     if (this.leads.length === 0) return this.place({ ...core, solid: false }, end, isLead);
     this.release(this.leads.shift()!);
     this.place(core, end, isLead);
