@@ -9,7 +9,8 @@ export class GramIndex {
     readonly size: number,
   ) {
     const count = Math.max(0, symbols.length - size + 1);
-    this.shift = Math.clz32(Math.max(count, 1024));
+    // A few grams to a bucket keep the table small enough for the CPU's cache.
+    this.shift = Math.clz32(Math.max(count >> 2, 4096));
     const starts = new Int32Array(2 ** (32 - this.shift) + 1);
     const positions = new Int32Array(count);
 

@@ -5,6 +5,8 @@ import { firstAtLeast } from "./sorted";
 export const DRIFT = 24;
 const SITES_PER_ORIGIN = 3;
 const MIN_HITS_PER_GRAM = 16;
+/** A place that shares fewer grams with a head than this rate is not worth comparing. */
+const SYMBOLS_PER_VOTE = 8;
 
 interface Site {
   position: number;
@@ -29,7 +31,8 @@ export class SiteFinder {
    * follow everywhere is followed from each of them.
    */
   find(head: Int32Array, origins: readonly number[]): number[] {
-    const sites = cluster(this.impliedStarts(head, origins));
+    const fewestVotes = Math.floor(head.length / SYMBOLS_PER_VOTE);
+    const sites = cluster(this.impliedStarts(head, origins)).filter(({ votes }) => votes >= fewestVotes);
     const positions = origins.flatMap((origin) => promising(sites, origin)).map((site) => site.position);
     return [...new Set(positions)];
   }
