@@ -22,12 +22,17 @@ test.each([
   expect(await decodeByteByByte(bytes, encoding)).toBe(TEXT);
 });
 
-test.each(["", "a", "BMW sales rose.", "MZ is a code.", '<meta charset="koi8-r">é', '{"a":"é"}'])(
-  "takes %j for UTF-8 text",
-  async (content) => {
-    expect(await text(decode(Readable.from([Buffer.from(content)])))).toBe(content);
-  },
-);
+test.each([
+  "",
+  "a",
+  "BMW sales rose.",
+  "MZ is a code.",
+  "One stray\0 zero.",
+  '<meta charset="koi8-r">é',
+  '{"a":"é"}',
+])("takes %j for UTF-8 text", async (content) => {
+  expect(await text(decode(Readable.from([Buffer.from(content)])))).toBe(content);
+});
 
 test("passes zero bytes once the encoding is named", async () => {
   expect(await decodeByteByByte(Buffer.from("a\0b"), "utf-8")).toBe("a\0b");

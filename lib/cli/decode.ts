@@ -3,6 +3,8 @@ import { filetypename } from "magic-bytes.js";
 
 /** Enough for a byte order mark, and too few for the sniffer to go looking for HTML. */
 const MARK_BYTES = 3;
+/** Exports and logs leave a few zero bytes in what is otherwise text. */
+const STRAY_ZEROS = 8;
 
 /** Signatures that no text starts with. Shorter ones, such as a bitmap's "BM", also start sentences. */
 const BINARY_KINDS: Record<string, string | undefined> = {
@@ -45,7 +47,8 @@ function refuseKnownBinary(start: Uint8Array): void {
 }
 
 function refuseZeroBytes(start: Uint8Array): void {
-  if (!start.includes(0)) return;
+  const zeros = start.reduce((count, byte) => count + Number(byte === 0), 0);
+  if (zeros <= Math.min(STRAY_ZEROS, start.length / 10)) return;
   throw new Error(
     "is a binary file: it has zero bytes. If it is text, name its encoding with --encoding, such as utf-16le.",
   );

@@ -59,7 +59,8 @@ async function* walk(folder: string): AsyncGenerator<Input> {
   try {
     entries = await readdir(folder, { withFileTypes: true });
   } catch (error) {
-    return yield failedInput(folder, error);
+    yield failedInput(folder, error);
+    return;
   }
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
