@@ -22,10 +22,9 @@ const UNEVEN = 0.2;
 const NEARBY = 24;
 
 /** The cost of cutting before a piece. A hash of the text nearby breaks ties, so that they don't depend on position. */
-export function cutCost({ start, end, opening, midWord }: Piece, window: TextWindow): number {
+export function cutCost({ start, opening, midWord }: Piece, window: TextWindow): number {
   const { unit, strength } = opening;
   const before = window.slice(start - NEARBY, start);
-  const after = window.slice(start, Math.min(end, start + NEARBY));
   const visible = before.trimEnd();
   const space = before.slice(visible.length);
 
@@ -42,7 +41,7 @@ export function cutCost({ start, end, opening, midWord }: Piece, window: TextWin
     cost += place * Math.max(0, 1 - strength / LEVEL_STRENGTH.section);
   } else if (/[:：]$/.test(visible)) cost += AFTER_COLON;
   else if (unit.depth > 0 && /\n\s*\n|\r\r/.test(space)) cost += AT_BLANK_LINE_IN_BLOCK;
-  return cost + (hashText(before) ^ hashText(after)) / 2 ** 42;
+  return cost + (hashText(before) ^ hashText(unit.text, 0, Math.min(unit.text.length, NEARBY))) / 2 ** 42;
 }
 
 /** The cost of a segment that takes this share of the cap. */

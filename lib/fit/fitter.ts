@@ -1,6 +1,7 @@
 import type { ResolvedOptions } from "../options";
 import type { Segment } from "../segment";
 import { LEVEL_STRENGTH, type Break } from "../text/unit";
+import { TitleCheck } from "./chapters";
 import { CoreFinder } from "./cores";
 import { Margins } from "./margins";
 import { Packer } from "./packer";
@@ -19,6 +20,7 @@ import { SectionCutter } from "./sections";
  * Every stage takes one item at a time, so the result can't depend on how the breaks are batched.
  */
 export class Fitter {
+  private readonly titleCheck: TitleCheck | undefined;
   private readonly ruler: Ruler;
   private readonly margins: Margins;
   private readonly cores: CoreFinder;
@@ -32,6 +34,7 @@ export class Fitter {
   private labelled: Break | undefined;
 
   constructor(private readonly options: ResolvedOptions) {
+    if (options.level === "chapter") this.titleCheck = new TitleCheck();
     this.ruler = new Ruler(options);
     this.margins = new Margins(this.ruler);
     const packer = new Packer(this.ruler, this.margins, (first, end) => this.finish(first, end));
@@ -48,18 +51,24 @@ export class Fitter {
 
   /** Takes the next breaks, whose units must tile the input from offset 0. Returns the segments that are now final. */
   push(breaks: Break[]): Segment[] {
-    for (const next of breaks) {
-      this.ruler.append(next.unit);
-      this.cores.push(this.withLabels(next));
-    }
+    const { titleCheck } = this;
+    this.feed(titleCheck ? breaks.flatMap((next) => titleCheck.push(next)) : breaks);
     return this.finished.splice(0);
   }
 
   end(): Segment[] {
+    this.feed(this.titleCheck?.end() ?? []);
     this.cores.end();
     this.pieces.end();
     this.sections.end();
     return this.finished.splice(0);
+  }
+
+  private feed(breaks: Break[]): void {
+    for (const next of breaks) {
+      this.ruler.append(next.unit);
+      this.cores.push(this.withLabels(next));
+    }
   }
 
   /** A topic and summary hold until the next section break. */

@@ -1,5 +1,5 @@
 import { isCharacterStart, isGraphemeStart } from "../text/characters";
-import { splitUnit, type Break } from "../text/unit";
+import { tailOf, type Break } from "../text/unit";
 import type { Core } from "./piece";
 import type { Ruler } from "./ruler";
 
@@ -39,7 +39,7 @@ export function partsOf(core: Core, ruler: Ruler): Core[] {
 
 /** The break at a place inside a unit, which no model has scored. It is still under the same topic. */
 export function breakWithin({ unit, topic, summary }: Break, offset: number): Break {
-  return { unit: splitUnit(unit, offset)[1], strength: 0, topic, summary };
+  return { unit: tailOf(unit, offset), strength: 0, topic, summary };
 }
 
 function divide(core: Core, gaps: [number, number][], midWord: boolean): Core[] {

@@ -1,13 +1,8 @@
+import { isSeam } from "../text/token-seams";
 import { tokenCounter, type CountTokens, type Tokenizer } from "../text/tokens";
 import { firstIndex } from "./search";
 import type { TextWindow } from "./text-window";
 
-/**
- * Two characters that no token of either built-in encoding spans, whatever surrounds them:
- * something visible and a space, a line break and something visible, or a letter and punctuation.
- */
-const SEAM =
-  /[^\s\x85] |\n[^\s\x85/]|[A-Za-z0-9\u0400-\u045f\u3041-\u3096\u30a1-\u30fa\u4e00-\u9fa5][\r\n!-&(-/:-@[-`{-~、。，！？]/y;
 const SEAM_REACH = 24;
 
 /**
@@ -47,10 +42,7 @@ export class TokenMeter {
   seamBefore(offset: number, limit: number): number | undefined {
     const from = Math.max(limit, offset - SEAM_REACH, this.window.start);
     const text = this.window.slice(from, offset + 1);
-    for (let i = text.length - 2; i >= 0; i--) {
-      SEAM.lastIndex = i;
-      if (SEAM.test(text)) return from + i + 1;
-    }
+    for (let i = text.length - 1; i > 0; i--) if (isSeam(text, i)) return from + i;
     return undefined;
   }
 

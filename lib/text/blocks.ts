@@ -4,14 +4,14 @@ import type { Line, LineQueue, Waiting } from "./lines";
 import * as markdown from "./markdown";
 import { Outline } from "./outline";
 import { endsSentence, startsLowerCase } from "./sentences";
-import type { Gap } from "./unit";
-import type { Opening, UnitCutter } from "./unit-cutter";
+import type { Gap, Opening } from "./unit";
+import type { UnitCutter } from "./unit-cutter";
 import { isDeliberateBreak } from "./wraps";
 
 const DEEPEST_LIST = 8;
 const CODE_INDENT = 4;
 
-type Place = Pick<Opening, "gap" | "depth" | "innerDepth"> & Partial<Opening>;
+type Place = Omit<Opening, "headings" | "attached" | "afterRule">;
 
 /** Reads lines, works out the document's structure, and hands each run of text to the cutter. */
 export class BlockReader {
@@ -222,7 +222,13 @@ export class BlockReader {
     let margin = raw.length - raw.trimStart().length;
     if (!isGraphemeStart(raw, margin)) margin--;
     this.cutter.append(raw.slice(0, margin));
-    this.cutter.open({ headings: this.outline.path, ...this.handOver, ...place }, hasSentences);
+    const { gap, depth, innerDepth, headingLevel, topLevel, tableHeader } = place;
+    const { attached, afterRule } = this.handOver;
+    const headings = this.outline.path;
+    this.cutter.open(
+      { gap, depth, innerDepth, headingLevel, topLevel, tableHeader, attached, afterRule, headings },
+      hasSentences,
+    );
     this.cutter.append(raw.slice(margin));
     this.handOver = {};
     this.prose = undefined;

@@ -36,11 +36,16 @@ export function isGraphemeStart(text: string, index: number): boolean {
   if (!isCharacterStart(text, index)) return false;
   if (standsAlone(text.charCodeAt(index - 1)) && standsAlone(text.charCodeAt(index))) return true;
 
-  // Intl.Segmenter is slow on long strings, so it sees only the neighbourhood. Flags pair up from the start of their run.
+  if (isAccentAt(text, index) && isAccentAt(text, index - 1)) return false;
+  if (isFlagHalfAt(text, index) && isFlagHalfAt(text, index - 2)) {
+    let runStart = index;
+    while (isFlagHalfAt(text, runStart - 2)) runStart -= 2;
+    return (index - runStart) % 4 === 0;
+  }
+
+  // Intl.Segmenter is slow on long strings, so it sees only the neighbourhood.
   let from = index - 1;
   while (from > 0 && index - from < GRAPHEME_LOOK_BACK && !standsAlone(text.charCodeAt(from))) from--;
-  if (!isCharacterStart(text, from)) from--;
-  while (isFlagHalfAt(text, from) && isFlagHalfAt(text, from - 2)) from -= 2;
   graphemes ??= new Intl.Segmenter("en", { granularity: "grapheme" });
   return graphemes.segment(text.slice(from, index + 2)).containing(index - from)?.index === index - from;
 }
@@ -56,6 +61,11 @@ function standsAlone(code: number): boolean {
     (code >= 0x309b && code < 0xa000) ||
     (code >= 0xff01 && code < 0xff9e)
   );
+}
+
+function isAccentAt(text: string, index: number): boolean {
+  const code = text.charCodeAt(index);
+  return code >= 0x300 && code < 0x370;
 }
 
 function isFlagHalfAt(text: string, index: number): boolean {

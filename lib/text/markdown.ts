@@ -4,6 +4,7 @@ import type { Line, LineQueue, Waiting } from "./lines";
 /** How far to look for the end of a block before taking its opener for a stray. */
 const BLOCK_REACH = 32_768;
 const SHORT_REACH = 4096;
+const DEEPEST_NESTING = 4;
 const LONGEST_HEADING = 500;
 const LONGEST_UNDERLINED_HEADING = 100;
 
@@ -97,11 +98,12 @@ export function* verbatimLength(lines: LineQueue, opener: string): Waiting<numbe
   const [open, close] = pair;
   if (opener.includes(close, open.length)) return open === "$$" || opener.endsWith(close) ? 1 : 0;
   const isFormula = !open.startsWith("<");
+  let nesting = 1;
   const last = yield* lines.search(isFormula ? SHORT_REACH : BLOCK_REACH, (line) => {
-    if (line.content.includes(close)) return true;
-    const isStray = isFormula
-      ? hashHeading(line) || FENCE.test(line.content)
-      : open === "<!--" && line.content.startsWith(open);
+    if (open !== close && line.content.includes(open)) nesting++;
+    if (line.content.includes(close) && --nesting === 0) return true;
+    const isStray =
+      nesting > DEEPEST_NESTING || (isFormula && (hashHeading(line) || FENCE.test(line.content)));
     return isStray ? false : undefined;
   });
   return last && last + 1;

@@ -16,13 +16,18 @@ const FOOTNOTE_NUMBER = String.raw`(?<=[a-z]{3}\.)\d{1,3}(?:[,–-]\d{1,3}){0,4}
 
 const SENTENCE_END = new RegExp(`([${STOPS}]+)(${FOOTNOTE_NUMBER}|${TRAILER}{0,12})(\\s*)`, "g");
 const ENDS_WITH_STOP = new RegExp(`[${STOPS}]${TRAILER}{0,12}$`);
-const LAST_TWO_WORDS = /(?:(\p{L}+)\s+)?([\p{L}\p{M}\p{N}.]*)$/u;
+const LAST_TWO_WORDS = /(?<=(?:(\p{L}{1,8})\s{1,8})?([\p{L}\p{M}\p{N}.]{0,20}))/uy;
+const ITEM_NUMBER = /^[\s>#*([-]*(?:[\d.]*|[a-z]|[ivx]+|[IVX]+)$/;
+const EMPTY_QUOTE_LINE = /^>[> ]*[\r\n]/;
+const INITIALS = /^(?:\p{L}{1,2}\.)*[\p{Lu}\p{Ll}]\p{M}?$/u;
 const NEXT_WORD = /^[^\p{L}\p{N}\s]{0,4}([\p{L}\p{M}\p{N}]*)(\.?)/u;
-const ORDINARY_WORD_END = /[a-z]{7}$/;
+/** By far the commonest case: a word too long for an abbreviation, a full stop, and a capitalised word. */
+const PLAIN_END = /(?<=[a-z]{7})\.\s+[A-Z]/y;
 const WORD_REACH = 20;
 
 export function endsSentence(line: string): boolean {
-  return ENDS_WITH_STOP.test(line.trimEnd().slice(-60));
+  const tail = line.trimEnd().slice(-60);
+  return ENDS_WITH_STOP.test(tail) && !LEADING_ABBREVIATIONS.has(tail.slice(tail.lastIndexOf(" ") + 1, -1));
 }
 
 export function startsLowerCase(text: string): boolean {
@@ -40,13 +45,15 @@ export function findSentenceStart(text: string): number {
 }
 
 function isSentenceEnd(text: string, end: RegExpExecArray): boolean {
+  PLAIN_END.lastIndex = end.index;
+  if (PLAIN_END.test(text)) return true;
+
   const [whole, stops, trailer, space] = end;
   const start = end.index + whole.length;
   const after = text.slice(start, start + WORD_REACH);
   if (/^[,;:.!?)\]、，]/.test(after) && !/^(?:\.[\p{L}.]|!\[|:\w)/u.test(after)) return false;
-  // "1." and its like open an item.
-  if (end.index < 12 && /^[\s>#*([-]*(?:[\d.]*|[a-z]|[ivx]+|[IVX]+)$/.test(text.slice(0, end.index)))
-    return false;
+  if (EMPTY_QUOTE_LINE.test(after)) return false;
+  if (end.index < 12 && ITEM_NUMBER.test(text.slice(0, end.index))) return false;
 
   if (FIRM_STOPS.includes(stops.charAt(stops.length - 1))) {
     if (stops === "．" && /^[\d０-９]/.test(after)) return false;
@@ -58,12 +65,11 @@ function isSentenceEnd(text: string, end: RegExpExecArray): boolean {
   const goesOnInLowerCase = startsLowerCase(next) && next === next.toLowerCase();
   if (stops !== "." || trailer) return !goesOnInLowerCase || /\]$/.test(trailer) || startsLowerCase(text);
 
-  const before = text.slice(Math.max(0, end.index - WORD_REACH), end.index);
-  if (ORDINARY_WORD_END.test(before)) return true;
-  const [, previous = "", word] = LAST_TWO_WORDS.exec(before)!;
+  LAST_TWO_WORDS.lastIndex = end.index;
+  const [, previous = "", word] = LAST_TWO_WORDS.exec(text)!;
   const opensSentence = SENTENCE_OPENERS.has(next) || (next === "A" && !nextStop);
   if (LEADING_ABBREVIATIONS.has(word)) return opensSentence && /^\p{Lu}\p{Ll}+$/u.test(word);
-  if (/^(?:\p{L}{1,2}\.)*\p{L}\p{M}?$/u.test(word) && /\p{Lu}|\p{Ll}/u.test(word)) {
+  if (INITIALS.test(word)) {
     return opensSentence || (startsLowerCase(word) && /^\p{Lu}\p{Ll}/u.test(next));
   }
   if (OTHER_ABBREVIATIONS.has(word.toLowerCase())) return /^\p{Lu}\p{Ll}/u.test(next) || opensSentence;

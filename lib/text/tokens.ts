@@ -1,5 +1,6 @@
 import type { countTokens, clearMergeCache } from "gpt-tokenizer/encoding/cl100k_base";
 import { invalid } from "../check";
+import { WordCache } from "./word-cache";
 
 export const ENCODINGS = ["cl100k_base", "o200k_base"] as const;
 
@@ -19,7 +20,7 @@ const LOADERS = {
 /* eslint-enable @typescript-eslint/no-require-imports */
 
 const SPECIAL_TOKENS_AS_TEXT = { disallowedSpecial: new Set<string>() };
-/** The cache is bounded in entries only, and its keys are slices that keep whole documents alive. */
+/** The keys of the tokenizer's cache are slices, which keep whole documents alive, so it is cleared this often. */
 const CHARACTERS_PER_CACHE = 8_000_000;
 
 const COUNTERS = { cl100k_base: lazyCounter("cl100k_base"), o200k_base: lazyCounter("o200k_base") };
@@ -34,16 +35,20 @@ export function tokenCounter(tokenizer: Tokenizer): CountTokens {
 }
 
 function lazyCounter(name: keyof typeof LOADERS): CountTokens {
-  let encoding: Encoding | undefined;
+  let loaded: { encoding: Encoding; words: WordCache } | undefined;
   let counted = 0;
+  const load = () => {
+    const encoding = LOADERS[name]();
+    return { encoding, words: new WordCache((word) => encoding.countTokens(word, SPECIAL_TOKENS_AS_TEXT)) };
+  };
   return (text) => {
     if (!text) return 0;
-    encoding ??= LOADERS[name]();
+    loaded ??= load();
     counted += text.length;
     if (counted > CHARACTERS_PER_CACHE) {
-      encoding.clearMergeCache();
+      loaded.encoding.clearMergeCache();
       counted = 0;
     }
-    return encoding.countTokens(text, SPECIAL_TOKENS_AS_TEXT);
+    return loaded.words.count(text);
   };
 }

@@ -1,10 +1,7 @@
 import { isBlank } from "./characters";
 import { findSentenceStart } from "./sentences";
 import { firstUnitLength, MAX_UNIT_LENGTH } from "./stretches";
-import { splitUnit, type Unit } from "./unit";
-
-/** What the document's structure says about the place where a run of text starts. */
-export type Opening = Omit<Unit, "start" | "text" | "bound">;
+import { makeUnit, splitUnit, type Opening, type Unit } from "./unit";
 
 /** A longer sentence also gets candidates between its words. */
 const LONGEST_SENTENCE = 400;
@@ -14,15 +11,7 @@ const LOOK_AHEAD = MAX_UNIT_LENGTH + 100;
 export class UnitCutter {
   private units: Unit[] = [];
   /** The part of the current run that is not yet cut. */
-  private rest: Unit = {
-    start: 0,
-    text: "",
-    gap: "block",
-    headings: [],
-    bound: false,
-    depth: 0,
-    innerDepth: 0,
-  };
+  private rest = makeUnit(0, "", { gap: "block", headings: [], depth: 0, innerDepth: 0 });
   private hasSentences = true;
   private inStretch = false;
   private blankSoFar = true;
@@ -30,9 +19,8 @@ export class UnitCutter {
   /** Ends the current run and starts another. */
   open(opening: Opening, hasSentences: boolean): void {
     if (!this.blankSoFar) this.close();
-    const { start, text } = this.rest;
-    const gap = this.blankSoFar ? "block" : opening.gap;
-    this.rest = { start, text, ...opening, gap, bound: opening.depth > 0 || opening.attached === true };
+    this.rest = makeUnit(this.rest.start, this.rest.text, opening);
+    if (this.blankSoFar) this.rest.gap = "block";
     this.hasSentences = hasSentences;
     this.inStretch = false;
   }

@@ -55,21 +55,36 @@ export const LEVEL_STRENGTH = { paragraph: 0.25, section: 0.5, chapter: 0.75 } a
 
 export type Level = keyof typeof LEVEL_STRENGTH;
 
-/** Parts a unit at an offset into the input that lies strictly inside it. */
+/** All that a unit says about the place where it starts. */
+export type Opening = Omit<Unit, "start" | "text" | "bound">;
+
+/** Every unit is made here, with the same fields in the same order, which keeps the code that reads them fast. */
+export function makeUnit(start: number, text: string, opening: Opening): Unit {
+  const { gap, headingLevel, headings, depth, innerDepth, attached, topLevel, afterRule, tableHeader } =
+    opening;
+  const bound = depth > 0 || attached === true;
+  return {
+    start,
+    text,
+    gap,
+    headingLevel,
+    headings,
+    bound,
+    depth,
+    innerDepth,
+    attached,
+    topLevel,
+    afterRule,
+    tableHeader,
+  };
+}
+
+/** Parts a unit at an offset into the input that lies inside it. The second half follows a word gap. */
 export function splitUnit(unit: Unit, offset: number): [Unit, Unit] {
-  const { start, text, headings, tableHeader } = unit;
-  const depth = unit.innerDepth;
-  return [
-    { ...unit, text: text.slice(0, offset - start) },
-    {
-      start: offset,
-      text: text.slice(offset - start),
-      gap: "word",
-      headings,
-      bound: depth > 0,
-      depth,
-      innerDepth: depth,
-      tableHeader,
-    },
-  ];
+  return [makeUnit(unit.start, unit.text.slice(0, offset - unit.start), unit), tailOf(unit, offset)];
+}
+
+export function tailOf({ start, text, headings, innerDepth, tableHeader }: Unit, offset: number): Unit {
+  const opening = { gap: "word", headings, depth: innerDepth, innerDepth, tableHeader } as const;
+  return makeUnit(offset, text.slice(offset - start), opening);
 }
