@@ -78,7 +78,7 @@ export const markdownDocuments: fc.Arbitrary<Document> = fc
       document.text += text.replaceAll("\n", lineEnd);
       if (name === "block" || name === "list") document.blocks.push([start, document.text.length]);
       if (name === "prose" && previous.name === "heading") {
-        document.headings.push([previous.start, start + text.indexOf(" ") + 1]);
+        document.headings.push([previous.start, start + text.indexOf(" ")]);
       }
       previous = { name, start };
     }
