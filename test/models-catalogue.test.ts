@@ -3,6 +3,7 @@ import { cpSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } f
 import fs from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { Segmenter } from "../lib";
 import { defaultCacheDir, listCachedModels } from "../lib/models/cache";
 import { DEFAULT_QUANTIZATION } from "../lib/models/catalogue";
 import { defaultPrompt, REPLY_FORMATS } from "../lib/models/head-metadata";
@@ -34,6 +35,21 @@ test.each(REPLY_FORMATS)("jina-%s is pulled and converted", async (format) => {
   expect(await listCachedModels(sandbox.cacheDir)).toEqual([
     { name: `jina-${format}`, quantization: DEFAULT_QUANTIZATION, path, bytes: statSync(path).size },
   ]);
+});
+
+test.each(REPLY_FORMATS)("jina-%s loads on first use and segments a text", async (format) => {
+  const text =
+    "Bees keep their hive warm in winter. They eat stored honey. The treaty ended a long war. ".repeat(3);
+  const segmenter = await Segmenter.load({ model: `jina-${format}`, cacheDir: sandbox.cacheDir, threads: 1 });
+  try {
+    const segments = await segmenter.segment(text);
+    expect(segments.map((segment) => segment.text).join("")).toBe(text);
+    // Random weights cut anywhere, but each format's reply gives its own fields.
+    expect(segments[0].head).toMatch(/^Bees/);
+    if (format !== "simple") expect(segments.some((segment) => format in segment)).toBe(true);
+  } finally {
+    await segmenter.close();
+  }
 });
 
 test("a cached model needs no network, no downloaded weights and no right to write", async () => {

@@ -84,7 +84,7 @@ export class StandInHub {
 
     const serve = () => {
       if (!files) return void response.writeHead(401).end();
-      if (!bytes) return void response.writeHead(404).end();
+      if (!bytes) return void response.writeHead(404, { "x-error-code": "EntryNotFound" }).end();
       if (server === "storage" || moved) return sendRange(response, bytes, headers.range);
       const isLarge = name.endsWith(".safetensors");
       const hash = isLarge ? createHash("sha256") : createHash("sha1").update(`blob ${bytes.length}\0`);

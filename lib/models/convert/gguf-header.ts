@@ -23,7 +23,16 @@ export interface TensorInfo {
 
 const VERSION = 3;
 const ALIGNMENT = 32;
-const TAGS = { Uint8Array: 0, uint32: 4, Int32Array: 5, Float32Array: 6, boolean: 7, string: 8, array: 9 };
+const TAGS = {
+  Uint8Array: 0,
+  uint32: 4,
+  Int32Array: 5,
+  float32: 6,
+  Float32Array: 6,
+  boolean: 7,
+  string: 8,
+  array: 9,
+};
 
 /** How many zeros bring `length` bytes to GGUF's alignment. */
 export function paddingAfter(length: number): number {
@@ -56,7 +65,7 @@ function taggedValue(value: MetadataValue): Buffer[] {
   if (typeof value === "string") return [uint32(TAGS.string), string(value)];
   if (typeof value === "boolean") return [uint32(TAGS.boolean), Buffer.of(Number(value))];
   if ("uint32" in value) return [uint32(TAGS.uint32), uint32(value.uint32)];
-  if ("float32" in value) return [uint32(TAGS.Float32Array), bytesOf(Float32Array.of(value.float32))];
+  if ("float32" in value) return [uint32(TAGS.float32), bytesOf(Float32Array.of(value.float32))];
   const [tag, items] = Array.isArray(value)
     ? [TAGS.string, Buffer.concat(value.map(string))]
     : [TAGS[value[Symbol.toStringTag]], bytesOf(value)];

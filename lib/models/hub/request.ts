@@ -112,6 +112,8 @@ function refuseUnusable({ status, headers }: Response, url: URL, file: HubFile):
       "Check the name. If the repository is private or gated, set HF_TOKEN to a token that may read it.";
     throw downloadFailed(describe(file), answer, remedy);
   }
+  // The hub marks its own "not found"; a proxy's page with that status says nothing about the file.
+  if (status === 404 && headers.has("x-error-code")) return;
   if (/html/i.test(headers.get("content-type") ?? "")) {
     throw downloadFailed(describe(file), `${answer} with a web page, as a proxy or a login portal would`);
   }
