@@ -64,6 +64,7 @@ test.each([
   ["a fence", "Run:\n```sh\n# a. B\n```\nDone.", "block block line* line* block"],
   ["a stray fence", "```\n\nOne. Two.\n\n```js\na\n```", "block block sentence block line* line*"],
   ["a list", "- One. Two.\n  - Inner\n- Three\n\nAfter.", "block sentence* line* line* block"],
+  ["a quote in a list", "- One\n\n  > Two\n\n- Three", "block block* line*"],
   ["a stray number", "1. One. Two.\n\nThree.", "block sentence block"],
   ["a table", "a | b\n-|-\n1 | 2\n\nAfter.", "block line* line* block"],
   ["a formula", "$$\na. B\n$$\nAfter.", "block line* line* block"],

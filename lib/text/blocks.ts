@@ -78,7 +78,7 @@ export class BlockReader {
       return true;
     }
     if (line.quoted !== this.quoted && (line.quoted || this.afterBlank)) {
-      this.closeLists(line.margin);
+      if (line.quoted) this.closeLists(line.margin);
       this.prose = undefined;
       this.quoted = line.quoted;
     }
