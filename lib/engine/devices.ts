@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { messageOf, SeamlineError } from "../errors";
+import { dirname } from "node:path";
+import { messageOf } from "../errors";
 import { loadBinary, loggedErrors } from "./addon";
+import { explainGpuFailure, findGpuLibrary, unavailable } from "./gpu-library";
 import { GPU_BACKENDS, type EngineReport, type GpuBackend } from "./protocol";
 import { defaultThreads } from "./threads";
 
@@ -15,14 +15,12 @@ export function openGpu(device: GpuBackend): Gpu {
   if (known) return known;
 
   const { addon, path } = loadBinary();
-  const library = join(dirname(path), "gpu", libraryName(device));
-  if (!existsSync(library)) throw unavailable(device, "its back end is not installed");
-
+  const library = findGpuLibrary(device, dirname(path));
   const before = addon.devices().length;
   addon.takeLog();
   addon.loadBackend(library);
   const added = addon.devices().at(before);
-  if (!added) throw unavailable(device, loggedErrors(addon) || "its back end found no device");
+  if (!added) throw unavailable(device, explainGpuFailure(loggedErrors(addon)));
 
   const gpu = { device, name: added.name, description: added.description, library };
   found.set(device, gpu);
@@ -51,15 +49,4 @@ export function describe(): EngineReport {
     ...surveyGpus(),
     threads: defaultThreads(),
   };
-}
-
-export function unavailable(device: GpuBackend, reason: string): SeamlineError {
-  return new SeamlineError(
-    "DEVICE_UNAVAILABLE",
-    `The device "${device}" can't be used: ${reason}. See docs/gpu.md, or use the device "auto" or "cpu".`,
-  );
-}
-
-function libraryName(device: GpuBackend): string {
-  return process.platform === "win32" ? `ggml-${device}.dll` : `libggml-${device}.so`;
 }

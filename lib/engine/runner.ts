@@ -1,6 +1,7 @@
 import { messageOf } from "../errors";
 import { loadAddon, loggedErrors, type Model, type ModelOptions } from "./addon";
-import { openGpu, surveyGpus, unavailable, type Gpu } from "./devices";
+import { openGpu, surveyGpus, type Gpu } from "./devices";
+import { unavailable } from "./gpu-library";
 import { HeadRunner } from "./heads/runner";
 import { damaged, readModelFile } from "./model-file";
 import type { LoadedModel, ModelSpec } from "./protocol";

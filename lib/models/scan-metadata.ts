@@ -1,3 +1,5 @@
+import { packagePath } from "../paths";
+
 /** What a scan model's GGUF says about itself, as JSON under the key `seamline.config`. */
 export interface ScanConfig {
   version: 1;
@@ -17,3 +19,9 @@ export const SCAN_WINDOW_TOKENS = 512;
 
 /** The scorer's weights are F16 bytes in the metadata, since llama.cpp refuses tensors that it doesn't know. */
 export const SCORER_KEY_PREFIX = "seamline.scorer.";
+
+/** The two files of the embedded model. */
+export const SCAN_FILES = {
+  english: packagePath("models", "scan", "english.gguf"),
+  multilingual: packagePath("models", "scan", "multilingual.gguf"),
+};
