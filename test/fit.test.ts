@@ -68,6 +68,7 @@ describe("under a cap", () => {
 
   test("white space moves on only where it must", () => {
     expectCuts("```\nab\n```\n¦\nNext.", { maxChars: 11 });
+    expectCuts("Abcdef\n¦\n# the\n¦\n|a|b|\n¦|-|-|", { maxChars: 7 });
     expectCuts(`One.    ¦${" ".repeat(8)}¦  Two.`, { maxChars: 8 });
   });
 

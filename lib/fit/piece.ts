@@ -19,6 +19,7 @@ export interface Core extends Range {
 export interface Piece extends Range {
   opening: Break;
   midWord?: boolean;
+  blank?: boolean;
   /** True if it holds a heading and the start of that heading's body. */
   opensBody?: boolean;
 }

@@ -16,7 +16,9 @@ export class PieceMaker implements CoreSink {
   /** The last core, whose trailing white space may not be over yet. */
   private waiting: Core | undefined;
   /** Headings and left-over white space, which want to join the next core. */
-  private leads: (Piece & { blank?: boolean })[] = [];
+  private leads: Piece[] = [];
+  /** White space that the next piece takes if it can. */
+  private strayBlank: Piece | undefined;
   /** Everything before this offset is in a piece or a lead. */
   private placed = 0;
   private lastOpening: Break | undefined;
@@ -51,6 +53,7 @@ export class PieceMaker implements CoreSink {
     this.placeWaiting(end, false);
     this.leadWithBlank(end);
     this.releaseLeads();
+    if (this.strayBlank) this.emit(this.strayBlank);
   }
 
   private placeWaiting(end: number, isLead: boolean): void {
@@ -111,7 +114,7 @@ export class PieceMaker implements CoreSink {
   /** Leaves the white space that is not yet placed for the core at `end`, as far as it fits. */
   private leadWithBlank(end: number): void {
     this.shedBlank(end);
-    if (this.placed < end) this.leads.push({ ...this.takeBlank(end), blank: true });
+    if (this.placed < end) this.leads.push(this.takeBlank(end));
   }
 
   /** Emits blank pieces until the rest of the white space up to `end` fits in one. */
@@ -131,7 +134,7 @@ export class PieceMaker implements CoreSink {
   private takeBlank(end: number): Piece {
     const start = this.placed;
     this.placed = end;
-    return { start, end, opening: breakWithin(this.lastOpening!, start) };
+    return { start, end, opening: breakWithin(this.lastOpening!, start), blank: true };
   }
 
   /** The last offset from `least` to `most` at which a range from `start` can end. */
@@ -152,7 +155,11 @@ export class PieceMaker implements CoreSink {
 
   private release(piece: Piece): void {
     if (piece.opening.unit.attached) piece.opening = { ...piece.opening, strength: 0 };
-    this.emit(piece);
+    const { strayBlank } = this;
+    if (strayBlank && this.ruler.fits(strayBlank.start, piece.end)) piece.start = strayBlank.start;
+    else if (strayBlank) this.emit(strayBlank);
+    this.strayBlank = piece.blank ? piece : undefined;
+    if (!piece.blank) this.emit(piece);
   }
 }
 

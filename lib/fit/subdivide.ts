@@ -11,8 +11,9 @@ export function wordsOf(core: Core, ruler: Ruler): Core[] {
   const text = ruler.text.slice(core.start, core.end);
   const gaps: [number, number][] = [];
   for (const { index, 0: space } of text.matchAll(/\s+|(?<=[、，；：])(?=\p{L})/gu)) {
-    const next = index + space.length;
-    if (index === 0 || next === text.length) continue;
+    // The last space stays with an accent that follows it.
+    const next = index + space.length - (isGraphemeStart(text, index + space.length) ? 0 : 1);
+    if (index === 0 || next < index || next === text.length) continue;
     if (isGraphemeStart(text, index) && isGraphemeStart(text, next)) gaps.push([index, next]);
   }
   return divide(core, gaps, false);
