@@ -2,11 +2,11 @@ import { describeEngine, type EngineReport } from "../engine/client";
 import { messageOf } from "../errors";
 import { listCachedModels } from "../models/cache";
 import { cacheAccess } from "../models/pull-options";
+import { version } from "../paths";
 import { print } from "./output";
 import { printableJson, printableLine } from "./printable";
 import { megabytes } from "./progress-bar";
 import { EXIT_CODE } from "./run";
-import { version } from "./version";
 
 type Row = [label: string, value: string];
 const LABEL_WIDTH = 13;

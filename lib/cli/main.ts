@@ -2,6 +2,7 @@
 // Each command's work is imported when it runs, so that --help and mistakes answer at once.
 import { Command, Option } from "commander";
 import type { PullOptions } from "../models/pull-options";
+import { version } from "../paths";
 import { ENCODINGS } from "../text/tokens";
 import { cacheDirFlag, encodingFlag, offlineFlag, parseNumber } from "./flags";
 import { STANDARD_INPUT, TEXT_EXTENSIONS } from "./inputs";
@@ -9,7 +10,6 @@ import type { ConvertFlags } from "./models";
 import { printError } from "./output";
 import { EXIT_CODE, run } from "./run";
 import type { SplitFlags } from "./split";
-import { version } from "./version";
 
 const EXAMPLES = `
 Examples:

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { messageOf, SeamlineError } from "../errors";
-import { packagePath } from "../paths";
+import { findDependency, packagePath, version } from "../paths";
 
 export type TensorType = "f32" | "f16" | "bf16" | "q8_0" | "q4_0" | "iq4_nl";
 
@@ -32,7 +32,7 @@ export interface Model {
   tokenize(text: string): Int32Array;
   /** A token's UTF-8 bytes; none for a control token. */
   piece(token: number): Uint8Array;
-  /** Returns the logits at each of `rows`. After a throw, the batch's sequences must be cleared. */
+  /** Returns the logits at `rows`, at most one for each sequence. After a throw, the batch's sequences must be cleared. */
   decode(tokens: Int32Array, positions: Int32Array, sequences: Int32Array, rows: Int32Array): Float32Array[];
   /** Returns `width` hidden values for each token. */
   encode(tokens: Int32Array, positions: Int32Array, sequences: Int32Array): Float32Array;
@@ -75,8 +75,9 @@ export function loadBinary(): Binary {
   } catch (cause) {
     throw new SeamlineError(
       "ADDON_UNAVAILABLE",
-      `Seamline's native addon did not load on ${process.platform}-${process.arch}: ${messageOf(cause).trim()}\n` +
-        'Build it with `npm install && npm run build` in a clone of Seamline. `align` and the model "rules" work without it.',
+      `Seamline's native addon did not load on ${process.platform}-${process.arch}: ${messageOf(cause).trim()}.\n` +
+        "Install Seamline again with its optional dependencies, or build it: run `npm install && npm pack` in a clone " +
+        'of Seamline, and install the tarball. `align` and the model "rules" work without it.',
       { cause },
     );
   }
@@ -86,10 +87,25 @@ export function loadAddon(): Addon {
   return loadBinary().addon;
 }
 
-function openBinary(): Binary {
+/** A checkout, or a tarball packed from one, holds its binary. A release has a package for each platform. */
+function findBinary(): string {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- the loader has no types
   const loader = require("node-gyp-build") as { path(root: string): string };
-  const path = loader.path(packagePath());
+  try {
+    return loader.path(packagePath());
+  } catch (error) {
+    const name = `seamline-${process.platform}-${process.arch}`;
+    const found = findDependency(name);
+    if (found?.version === version) return loader.path(found.folder);
+    const state = found ? `is version ${found.version}, not ${version}` : "is not installed";
+    throw new Error(`it has no binary for this system, and the optional package ${name} ${state}`, {
+      cause: error,
+    });
+  }
+}
+
+function openBinary(): Binary {
+  const path = findBinary();
   const holder = { exports: {} as Addon };
   process.dlopen(holder, path);
   const addon = holder.exports;

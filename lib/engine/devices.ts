@@ -1,7 +1,6 @@
 import { dirname } from "node:path";
-import { messageOf } from "../errors";
 import { loadBinary, loggedErrors } from "./addon";
-import { explainGpuFailure, findGpuLibrary, unavailable } from "./gpu-library";
+import { explainGpuFailure, findGpuLibrary, reasonOf, unavailable } from "./gpu-library";
 import { GPU_BACKENDS, type EngineReport, type GpuBackend } from "./protocol";
 import { defaultThreads } from "./threads";
 
@@ -33,7 +32,7 @@ export function surveyGpus(): Pick<EngineReport, "gpus" | "unavailable"> {
     try {
       survey.gpus.push(openGpu(device));
     } catch (error) {
-      survey.unavailable.push({ device, reason: messageOf(error) });
+      survey.unavailable.push({ device, reason: reasonOf(error) });
     }
   }
   return survey;

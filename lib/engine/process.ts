@@ -1,38 +1,64 @@
 import { fork } from "node:child_process";
+import { existsSync } from "node:fs";
 import type { Socket } from "node:net";
-import { packagePath } from "../paths";
-import type { Reply, Request } from "./protocol";
+import { SeamlineError } from "../errors";
+import { packagePath, version } from "../paths";
+import { electronRole, startUtilityProcess } from "./electron";
+import type { EngineProcess, Launch } from "./launch";
+import type { Reply } from "./protocol";
 
-/** The caller's end of the link to one engine process. */
-export interface EngineProcess {
-  send(request: Request): void;
-  /** Whether the process keeps its parent's event loop alive. */
-  hold(held: boolean): void;
-  /** Resolves once the process has gone. */
-  stop(): Promise<void>;
-}
+export type { EngineProcess };
 
 const KEPT_STDERR_CHARS = 2000;
 
 /** `onExit` is called once, with the reason, however the process ends. */
-export function startProcess(onReply: (reply: Reply) => void, onExit: (reason: string) => void): EngineProcess {
-  const child = fork(packagePath("dist", "engine", "main.js"), {
-    // The caller's flags and preloaded modules (a debugger, a tracer, a loader) are not meant for the engine.
-    execArgv: [],
+export function startProcess(
+  onReply: (reply: Reply) => void,
+  onExit: (reason: string) => void,
+): EngineProcess {
+  const role = electronRole();
+  if (role === "renderer") {
+    throw new SeamlineError(
+      "ADDON_UNAVAILABLE",
+      "Seamline's engine can't start in an Electron renderer. Call Seamline in the main process, and send the segments over IPC.",
+    );
+  }
+  let lastWords = "";
+  return (role === "main" ? startUtilityProcess : startChildProcess)({
+    script: findScript(),
+    // The caller's preloaded modules (a tracer, a loader) are not meant for the engine.
     env: { ...process.env, NODE_OPTIONS: "", GGML_NO_BACKTRACE: "1" },
+    onReply,
+    onStderr: (text) => (lastWords = (lastWords + text).slice(-KEPT_STDERR_CHARS)),
+    onExit: (status) => onExit(`${status} ${lastWords}`.trim()),
+  });
+}
+
+function findScript(): string {
+  const script = packagePath("dist", "engine", "main.js");
+  if (existsSync(script)) return script;
+  const remedy = script.includes(".asar.unpacked")
+    ? 'Keep it out of the archive: add "node_modules/{seamline,seamline-*,node-gyp-build}/**" to asarUnpack.'
+    : `A bundle can't hold the engine and the models: install seamline@${version} in a node_modules beside the bundle or above it.`;
+  throw new SeamlineError("ADDON_UNAVAILABLE", `Seamline's engine was not found at ${script}. ${remedy}`);
+}
+
+function startChildProcess({ script, env, onReply, onStderr, onExit }: Launch): EngineProcess {
+  const child = fork(script, {
+    // The caller's flags, such as a debugger's, are not meant for the engine.
+    execArgv: [],
+    // Where the executable is Electron, it must act as Node.
+    env: { ...env, ELECTRON_RUN_AS_NODE: "1" },
     serialization: "advanced",
     stdio: ["ignore", "ignore", "pipe", "ipc"],
   });
   const stderr = child.stderr as Socket | undefined;
-  let lastWords = "";
-  stderr?.setEncoding("utf8").on("data", (text: string) => {
-    lastWords = (lastWords + text).slice(-KEPT_STDERR_CHARS);
-  });
+  stderr?.setEncoding("utf8").on("data", onStderr);
   child.on("message", onReply);
 
   const ended = new Promise<string>((resolve) => {
     child.on("error", (error) => resolve(error.message));
-    child.on("close", (code, signal) => resolve(`${signal ?? `exit code ${code}`} ${lastWords}`.trim()));
+    child.on("close", (code, signal) => resolve(signal ?? `exit code ${code}`));
   }).then(onExit);
 
   const hold = (held: boolean) => {

@@ -1,6 +1,0 @@
-import { readFileSync } from "node:fs";
-import { packagePath } from "../paths";
-
-export const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as {
-  version: string;
-};
