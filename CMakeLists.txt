@@ -8,16 +8,20 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 
 # Every library lands in one folder, under its stock name, and finds the others beside itself.
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${CMAKE_BINARY_DIR}/bin>")
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "$<1:${CMAKE_BINARY_DIR}/bin>")
+# llama.cpp overwrites the variables without a suffix, to which Visual Studio would add a subfolder.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY_RELEASE "${CMAKE_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY_RELEASE "${CMAKE_BINARY_DIR}/bin")
 set(CMAKE_PLATFORM_NO_VERSIONED_SONAME ON)
 set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 if(APPLE)
-  set(CMAKE_INSTALL_RPATH "@loader_path")
+  set(CMAKE_INSTALL_RPATH "@loader_path" "@loader_path/..")
 else()
   set(CMAKE_INSTALL_RPATH "$ORIGIN")
 endif()
-if(NOT MSVC)
+if(MSVC)
+  # cmake-js would give each DLL its own C runtime, but they pass open files to each other.
+  set(CMAKE_MSVC_RUNTIME_LIBRARY MultiThreadedDLL)
+else()
   # Asserts would otherwise carry the builder's paths.
   add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-ffile-prefix-map=${CMAKE_SOURCE_DIR}/=>")
 endif()
@@ -36,6 +40,15 @@ if(NOT SEAMLINE_ALL_CPUS)
   include(native/host-cpu.cmake)
 endif()
 add_subdirectory("${SEAMLINE_LLAMA_SOURCE}" llama EXCLUDE_FROM_ALL)
+include(native/kernels/kernels.cmake)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC 12 prints thousands of false warnings about its own AVX-512 headers.
+  set(vector_sources ops.cpp vec.cpp llamafile/sgemm.cpp arch/x86/repack.cpp)
+  list(TRANSFORM vector_sources PREPEND "${SEAMLINE_LLAMA_SOURCE}/ggml/src/ggml-cpu/")
+  set_property(SOURCE ${vector_sources} TARGET_DIRECTORY ggml APPEND PROPERTY
+    COMPILE_OPTIONS -Wno-uninitialized -Wno-maybe-uninitialized)
+endif()
 
 # llama.cpp has a small file for each of its many architectures. Compiled together, they share their headers' cost.
 # The core files, and Gemma 4's, define names that would clash.
@@ -55,5 +68,7 @@ target_compile_definitions(seamline PRIVATE
 target_link_libraries(seamline PRIVATE llama ${CMAKE_JS_LIB})
 
 if(MSVC AND CMAKE_JS_NODELIB_DEF AND CMAKE_JS_NODELIB_TARGET)
+  # cmake-js delays the loading of node.exe, and its hook finds Node-API in Electron's executable instead.
+  target_link_libraries(seamline PRIVATE delayimp)
   execute_process(COMMAND ${CMAKE_AR} /def:${CMAKE_JS_NODELIB_DEF} /out:${CMAKE_JS_NODELIB_TARGET} ${CMAKE_STATIC_LINKER_FLAGS})
 endif()

@@ -1,3 +1,6 @@
+// Real weights are downloaded once, into the checkout rather than the user's own cache.
+process.env.SEAMLINE_CACHE ??= require("node:path").join(__dirname, ".cache", "seamline");
+
 module.exports = {
   roots: ["<rootDir>/test"],
   testPathIgnorePatterns: ["/test/release/"],

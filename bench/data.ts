@@ -37,7 +37,12 @@ function withoutPlaceholders(line: string): string {
 }
 
 /** A Markdown set with its headings hidden. For `chapters`, as in Koshorek's protocol, the lead goes too. */
-export function hiddenHeadings(folder: string, split: Split, layout: Layout = "flat", chapters = false): Gold[] {
+export function hiddenHeadings(
+  folder: string,
+  split: Split,
+  layout: Layout = "flat",
+  chapters = false,
+): Gold[] {
   return readCorpus(folder, split).map(({ sections }) => {
     const { text, boundaries } = layOut(chapters ? sections.slice(1) : sections, layout);
     const cuts = boundaries
@@ -54,5 +59,7 @@ export function reportingSplit(folder: string): Split {
 }
 
 export function jinaPosts(data: string): string[] {
-  return readLines(join(data, "jina-blog", "posts.jsonl.gz")).map((line) => (JSON.parse(line) as { text: string }).text);
+  return readLines(join(data, "jina-blog", "posts.jsonl.gz")).map(
+    (line) => (JSON.parse(line) as { text: string }).text,
+  );
 }

@@ -43,7 +43,8 @@ export function pk(documents: Scored[]): number {
   let windows = 0;
   for (const document of documents) {
     const { cuts, sentenceStarts = [] } = document.gold;
-    const segmentOf = (offsets: number[]) => sentenceStarts.map((start) => offsets.filter((cut) => cut <= start).length);
+    const segmentOf = (offsets: number[]) =>
+      sentenceStarts.map((start) => offsets.filter((cut) => cut <= start).length);
     const [right, found] = [segmentOf(cuts), segmentOf(snap(document))];
     const k = Math.max(2, roundHalfToEven(sentenceStarts.length / (cuts.length + 1) / 2));
     for (let i = 0; i + k < sentenceStarts.length; i++, windows++) {

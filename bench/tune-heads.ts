@@ -30,7 +30,13 @@ async function tune(adapter: string, folder: string): Promise<void> {
   const rows = [];
   for (const quantization of flags.quantization as TensorType[]) {
     for (const endBias of flags["end-bias"].map(Number)) {
-      const recipe = { name: "", source: locateSource(adapter), format: flags.format as ReplyFormat, quantization, endBias };
+      const recipe = {
+        name: "",
+        source: locateSource(adapter),
+        format: flags.format as ReplyFormat,
+        quantization,
+        endBias,
+      };
       const model = await prepareModel(recipe, cacheAccess({}), join(scratch, "model.gguf"));
       await using segmenter = await Segmenter.load({ model });
       const { result, seconds } = await timed(() => cutAll(segmenter, golds));

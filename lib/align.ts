@@ -1,4 +1,4 @@
-import { applyHeads } from "./breaks/located-heads";
+import { applyHeads, refuseChapters } from "./breaks/located-heads";
 import { checkString, invalid } from "./check";
 import { Fitter } from "./fit/fitter";
 import { resolveOptions, type SegmentOptions } from "./options";
@@ -24,14 +24,7 @@ export function align(text: string, heads: readonly string[], options?: AlignOpt
     strength: HEAD_STRENGTH,
   }));
   const resolved = resolveOptions(options, { minChars: 0 });
-  if (resolved.level === "chapter") {
-    throw invalid(
-      "level",
-      "'paragraph' or 'section' (a head is a section break)",
-      resolved.level,
-      RangeError,
-    );
-  }
+  refuseChapters(resolved.level);
   resolved.signal?.throwIfAborted();
 
   const fitter = new Fitter(resolved);

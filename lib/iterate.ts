@@ -52,7 +52,10 @@ export async function* readAhead<Item, Result>(
 }
 
 /** Throws the signal's reason as soon as it aborts, even while the source is stalled. */
-export async function* untilAborted<Item>(source: AsyncIterable<Item>, signal: AbortSignal): AsyncGenerator<Item> {
+export async function* untilAborted<Item>(
+  source: AsyncIterable<Item>,
+  signal: AbortSignal,
+): AsyncGenerator<Item> {
   const iterator = source[Symbol.asyncIterator]();
   let interrupt: (reason: unknown) => void = () => {};
   const onAbort = () => interrupt(signal.reason);
@@ -75,5 +78,7 @@ export async function* untilAborted<Item>(source: AsyncIterable<Item>, signal: A
 }
 
 export function isIterable(value: unknown): value is Iterable<unknown> | AsyncIterable<unknown> {
-  return typeof value === "object" && value !== null && (Symbol.iterator in value || Symbol.asyncIterator in value);
+  return (
+    typeof value === "object" && value !== null && (Symbol.iterator in value || Symbol.asyncIterator in value)
+  );
 }

@@ -30,7 +30,12 @@ export interface LoadOptions extends PullOptions {
 export type ResolvedLoadOptions = ReturnType<typeof resolveLoadOptions>;
 
 const NAMES = ["model", "device", "threads", "cacheDir", "offline", "idleTimeout", "onProgress", "signal"];
-const SYNONYMS = { gpu: "device", modelPath: "model", maxTokens: "to pass it to segment", maxChars: "to pass it to segment" };
+const SYNONYMS = {
+  gpu: "device",
+  modelPath: "model",
+  maxTokens: "to pass it to segment",
+  maxChars: "to pass it to segment",
+};
 const DEVICES = ["auto", "cpu", ...GPU_BACKENDS] as const;
 /** The most that ggml and `setTimeout` allow. */
 const MOST_THREADS = 512;
@@ -42,7 +47,8 @@ export function resolveLoadOptions(options?: LoadOptions) {
   return {
     model: optional(checkString, "model", given.model) ?? "scan",
     device: optional(checkChoice<Device | "auto">, "device", given.device, DEVICES) ?? "auto",
-    threads: optional(checkInteger, "threads", given.threads, { min: 1, max: MOST_THREADS }) ?? defaultThreads(),
+    threads:
+      optional(checkInteger, "threads", given.threads, { min: 1, max: MOST_THREADS }) ?? defaultThreads(),
     idleTimeout: optional(checkInteger, "idleTimeout", given.idleTimeout, timeouts) ?? 300_000,
     cacheDir: optional(checkString, "cacheDir", given.cacheDir),
     offline: optional(checkBoolean, "offline", given.offline),

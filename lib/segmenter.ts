@@ -24,7 +24,7 @@ export type DocumentResult<Id> =
   | { id: Id | number; segments?: undefined; error: Error };
 
 /** Input is taken in slices of this size, with a turn of the event loop between them. */
-const SLICE_CHARS = 16_384;
+const SLICE_CHARS = 4096;
 
 /** A loaded model. Any number of calls may share one, and they share its batches. */
 export class Segmenter implements AsyncDisposable {
@@ -83,7 +83,11 @@ export class Segmenter implements AsyncDisposable {
       const index = position++;
       const { id = index, text } = typeof document === "object" && document ? document : { text: document };
       try {
-        const segments = await this.collect(checkString("text", text), { ...resolved, signal, onProgress: undefined });
+        const segments = await this.collect(checkString("text", text), {
+          ...resolved,
+          signal,
+          onProgress: undefined,
+        });
         resolved.onProgress?.({ phase: "segment", done: (done += text.length), total: undefined });
         return { id, segments };
       } catch (error) {
@@ -169,7 +173,8 @@ async function* findCandidates(chunks: Many<string>, { format }: ResolvedOptions
   const finder = new CandidateFinder(format);
   let sinceTurn = 0;
   for await (const chunk of chunks) {
-    if (typeof chunk !== "string") throw invalid("input", "strings (call setEncoding on a stream of bytes)", chunk);
+    if (typeof chunk !== "string")
+      throw invalid("input", "strings (call setEncoding on a stream of bytes)", chunk);
     for (let start = 0; start < chunk.length; start += SLICE_CHARS) {
       const slice = chunk.slice(start, start + SLICE_CHARS);
       yield finder.push(slice);

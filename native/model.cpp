@@ -125,7 +125,8 @@ class Model : public Napi::ObjectWrap<Model> {
     auto positions = info[1].As<Napi::Int32Array>();
     auto sequences = info[2].As<Napi::Int32Array>();
     const size_t count = tokens.ElementLength();
-    if (count > llama_n_batch(context()) || positions.ElementLength() != count || sequences.ElementLength() != count) {
+    if (count > llama_n_batch(context()) || positions.ElementLength() != count || sequences.ElementLength() != count ||
+        outputs > llama_n_seq_max(context())) {
       throw std::length_error("the batch has the wrong size");
     }
     std::vector<int32_t> one_each(count, 1);

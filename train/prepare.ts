@@ -41,7 +41,9 @@ function parseSource(source: string) {
 }
 
 function writeShard(shard: number): void {
-  const [train, dev] = ["train", "dev"].map((split) => openSync(join(flags.out, `${split}-${shard}.jsonl`), "w"));
+  const [train, dev] = ["train", "dev"].map((split) =>
+    openSync(join(flags.out, `${split}-${shard}.jsonl`), "w"),
+  );
   for (const { folder, name, passes, chapters } of sources.map(parseSource)) {
     const write = (file: number, document: LaidOut, random?: Random) => {
       const chooseFormat = () => random?.weighted(FORMAT_SHARES) ?? "simple";
@@ -56,7 +58,11 @@ function writeShard(shard: number): void {
         write(train, layOut(addNoise(document, random), random.weighted(LAYOUT_SHARES[kind])), random);
       }
     }
-    for (const { sections } of readCorpus(folder, "dev", (i) => i % jobs === shard && i < MOST_DEV_DOCUMENTS)) {
+    for (const { sections } of readCorpus(
+      folder,
+      "dev",
+      (i) => i % jobs === shard && i < MOST_DEV_DOCUMENTS,
+    )) {
       write(dev, layOut(sections, "flat"));
     }
   }
@@ -75,7 +81,9 @@ async function prepare(): Promise<void> {
 }
 
 if (!(kind in WINDOW_CHARS) || sources.length === 0) {
-  console.error("Usage: prepare.ts scan|heads FOLDER[,passes=N][,chapters=no]... [--out DIR] [--seed N] [--jobs N]");
+  console.error(
+    "Usage: prepare.ts scan|heads FOLDER[,passes=N][,chapters=no]... [--out DIR] [--seed N] [--jobs N]",
+  );
   process.exitCode = 2;
 } else if (flags.shard) writeShard(Number(flags.shard));
 else void prepare();

@@ -11,5 +11,9 @@ export interface BreakModel {
   /** Throws if the model can't honour the options. */
   check?(options: ResolvedOptions): void;
   /** The breaks tile the input as the units do. `signal` aborts once the caller wants no more. */
-  findBreaks(units: AsyncIterable<Unit[]>, options: ResolvedOptions, signal: AbortSignal): AsyncIterable<Break[]>;
+  findBreaks(
+    units: AsyncIterable<Unit[]>,
+    options: ResolvedOptions,
+    signal: AbortSignal,
+  ): AsyncIterable<Break[]>;
 }

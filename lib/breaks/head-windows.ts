@@ -37,7 +37,13 @@ export class HeadWindows implements Incremental<Unit[], OverlappingWindow> {
     if (!current) return [];
     this.before = leading(current.toReversed(), SHARE_BEFORE * windowChars).reverse();
     const after = leading(next ?? [], SHARE_AFTER * windowChars);
-    return [{ passages: [...before, ...current, ...after], from: before.length, to: before.length + current.length }];
+    return [
+      {
+        passages: [...before, ...current, ...after],
+        from: before.length,
+        to: before.length + current.length,
+      },
+    ];
   }
 }
 

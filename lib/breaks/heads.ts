@@ -1,13 +1,12 @@
 import { Readable } from "node:stream";
-import { invalid } from "../check";
 import type { Engine } from "../engine/client";
-import type { Head, LoadedModel, ModelSpec } from "../engine/protocol";
+import type { Head, HeadWindow, LoadedModel, ModelSpec } from "../engine/protocol";
 import { readAhead } from "../iterate";
 import type { ResolvedOptions } from "../options";
 import { LEVEL_STRENGTH, type Break, type Unit } from "../text/unit";
 import type { BreakModel } from "./break-model";
 import { HeadWindows, type OverlappingWindow } from "./head-windows";
-import { applyHeads, type WrittenHead } from "./located-heads";
+import { applyHeads, refuseChapters, type WrittenHead } from "./located-heads";
 import { ruleBreaks } from "./rules";
 import { drain } from "./windows";
 
@@ -30,29 +29,31 @@ export class HeadModel implements BreakModel {
   async *findBreaks(units: AsyncIterable<Unit[]>, { decoding }: ResolvedOptions, signal: AbortSignal) {
     const guided = decoding === "guided";
     const windows = drain(units, new HeadWindows(this.loaded.config.windowChars));
-    const start = (window: OverlappingWindow) => ({ window, heads: this.write(window, guided, signal) });
+    const start = (window: OverlappingWindow) => ({
+      window,
+      heads: this.write(promptFor(window, guided), signal),
+    });
     for await (const { window, heads } of readAhead(windows, this.documentsAtOnce, start)) {
       yield* (guided ? guidedBreaks : alignedBreaks)(window, heads);
     }
   }
 
   /** Starts the window now, and holds its heads until they are read. */
-  private write({ passages }: OverlappingWindow, guided: boolean, signal: AbortSignal): AsyncIterable<Head> {
-    const units = passages.map(({ text }) => text);
-    const choices = passages.flatMap(({ unit, text }, index) => (text && !unit.bound ? index : []));
-    const window = { units, choices: guided ? choices : undefined };
+  private write(window: HeadWindow, signal: AbortSignal): AsyncIterable<Head> {
     const heads = new Readable({ objectMode: true, read() {} }).on("error", () => {});
-    this.engine.call("heads", { model: this.model, window }, { signal, onEvent: (head) => heads.push(head) }).then(
-      () => heads.push(null),
-      (error: Error) => heads.destroy(error),
-    );
+    this.engine
+      .call("heads", { model: this.model, window }, { signal, onEvent: (head) => heads.push(head) })
+      .then(
+        () => heads.push(null),
+        (error: Error) => heads.destroy(error),
+      );
     return heads;
   }
 }
 
-export function refuseChapters(level: string): void {
-  if (level !== "chapter") return;
-  throw invalid("level", "'paragraph' or 'section' (a head is a section break)", level, RangeError);
+export function promptFor({ passages }: OverlappingWindow, guided: boolean): HeadWindow {
+  const choices = passages.flatMap(({ unit, text }, index) => (text && !unit.bound ? index : []));
+  return { units: passages.map(({ text }) => text), choices: guided ? choices : undefined };
 }
 
 async function* guidedBreaks({ passages, from, to }: OverlappingWindow, heads: AsyncIterable<Head>) {
@@ -62,7 +63,11 @@ async function* guidedBreaks({ passages, from, to }: OverlappingWindow, heads: A
     const { unit: at = -1 } = head;
     if (at < next || at >= to) continue;
     const written = asWritten(head);
-    breaks[at] = { ...written, unit: breaks[at].unit, strength: Math.max(written.strength, breaks[at].strength) };
+    breaks[at] = {
+      ...written,
+      unit: breaks[at].unit,
+      strength: Math.max(written.strength, breaks[at].strength),
+    };
     yield breaks.slice(next, at + 1);
     next = at + 1;
   }
@@ -73,7 +78,8 @@ async function* alignedBreaks({ passages, from, to }: OverlappingWindow, heads: 
   const units = passages.map(({ unit }) => unit);
   const written: WrittenHead[] = [];
   for await (const head of heads) written.push(asWritten(head));
-  const isOwn = ({ unit }: Break) => unit.start >= units[from].start && unit.start < (units[to]?.start ?? Infinity);
+  const isOwn = ({ unit }: Break) =>
+    unit.start >= units[from].start && unit.start < (units[to]?.start ?? Infinity);
   yield applyHeads(units, written).filter(isOwn);
 }
 

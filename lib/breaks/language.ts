@@ -1,7 +1,9 @@
 const words = (list: string) => new Set(list.split(" "));
 
 // Frequent words that are rare on the other side.
-const ENGLISH = words("the and of to that with for was were this from are which you not have has its it be by or");
+const ENGLISH = words(
+  "the and of to that with for was were this from are which you not have has its it be by or",
+);
 const OTHER = words(
   "der die das und ist nicht mit von den ein eine zu el la los las del que y en un una por con para es se " +
     "le les des du et est une dans pour qui il di che della non per da do os em um uma het een van op och att " +

@@ -28,7 +28,12 @@ export async function loadBreakModel(
   // A restarted engine must come back on the same device.
   const model = { path, device: loaded.device, threads, sequences };
   if (loaded.config.kind === "heads") return new HeadModel(engine, model, loaded);
-  return new ScanModel(engine, model, loaded, name === "scan" ? { ...model, path: SCAN_FILES.multilingual } : model);
+  return new ScanModel(
+    engine,
+    model,
+    loaded,
+    name === "scan" ? { ...model, path: SCAN_FILES.multilingual } : model,
+  );
 }
 
 function resolveModel(name: string, options: ResolvedLoadOptions): Promise<string> {

@@ -1,6 +1,7 @@
+import { invalid } from "../check";
 import { locateHeads } from "../text/align/locate-heads";
 import { firstIndex } from "../text/align/sorted";
-import { splitUnit, type Break, type Unit } from "../text/unit";
+import { splitUnit, type Break, type Level, type Unit } from "../text/unit";
 import { ruleBreaks } from "./rules";
 
 /** What a model, or a caller, wrote for the start of a segment. */
@@ -29,6 +30,11 @@ export function applyHeads(units: readonly Unit[], heads: readonly WrittenHead[]
     breaks[at] = { ...heads[index], unit, strength: Math.max(strength, heads[index].strength) };
   });
   return breaks;
+}
+
+export function refuseChapters(level: Level): void {
+  if (level !== "chapter") return;
+  throw invalid("level", "'paragraph' or 'section' (a head is a section break)", level, RangeError);
 }
 
 function locateInUnits(units: readonly Unit[], heads: readonly WrittenHead[]): (number | undefined)[] {

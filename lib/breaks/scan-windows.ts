@@ -27,5 +27,7 @@ export class ScanWindows implements Incremental<Unit[], Passage[]> {
 function scanText(unit: Unit): string {
   const words = collapse(unit.text).slice(0, UNIT_CHARS);
   // The input's start says nothing of its layout, and a heading's own markup is for the rules.
-  return (unit.start === 0 ? "" : GAP_MARKS[unit.gap]) + (unit.headingLevel ? words.replace(/^#+ /, "") : words);
+  return (
+    (unit.start === 0 ? "" : GAP_MARKS[unit.gap]) + (unit.headingLevel ? words.replace(/^#+ /, "") : words)
+  );
 }

@@ -49,7 +49,8 @@ export class ScanModel implements BreakModel {
   }
 
   private async configOf(model: ModelSpec, signal: AbortSignal): Promise<ScanConfig> {
-    const config = this.configs.get(model) ?? ((await this.engine.call("load", model, { signal })).config as ScanConfig);
+    const config =
+      this.configs.get(model) ?? ((await this.engine.call("load", model, { signal })).config as ScanConfig);
     this.configs.set(model, config);
     return config;
   }

@@ -1,3 +1,4 @@
+import { withoutCueHeaders } from "../text/captions";
 import { hashText } from "../text/hash";
 import type { Unit } from "../text/unit";
 
@@ -19,7 +20,7 @@ export function sizeOf({ text }: Passage): number {
 
 /** The same words give the same text, however a file spaces, wraps or composes them. */
 export function collapse(text: string): string {
-  return text
+  return withoutCueHeaders(text)
     .replace(/(?<=\p{L}-)[^\S\r\n]*(?:\r\n?|\n)\s*|[\u00ad\u200b\ufeff]/gu, "")
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim()
@@ -88,7 +89,8 @@ export class WindowPacker {
       // The input's first and last windows are no smaller than the rest.
       if (position < radius || this.length - position < radius) continue;
       if (this.isLowestNearby(index)) return index;
-      if (position - start >= radius && (lowest === undefined || hash <= entries[lowest].hash)) lowest = index;
+      if (position - start >= radius && (lowest === undefined || hash <= entries[lowest].hash))
+        lowest = index;
     }
     return this.open <= LARGEST * this.meanSize ? entries.length : (lowest ?? Math.max(index - 1, first + 1));
   }

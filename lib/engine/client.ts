@@ -42,7 +42,14 @@ export class Engine {
     signal?.addEventListener("abort", abort);
     try {
       return await new Promise((resolve, reject) => {
-        const call = { request: { id, method, input }, sent: false, suspect: false, onEvent, resolve, reject };
+        const call = {
+          request: { id, method, input },
+          sent: false,
+          suspect: false,
+          onEvent,
+          resolve,
+          reject,
+        };
         this.calls.set(id, call);
         if (!this.isolating) this.send(call);
       });
@@ -109,7 +116,8 @@ export class Engine {
     if (call.suspect) this.sendWaiting();
     if (this.calls.size > 0) return;
     this.process?.hold(false);
-    if (this.idleTimeout < Infinity) this.idleTimer = setTimeout(() => void this.stop(), this.idleTimeout).unref();
+    if (this.idleTimeout < Infinity)
+      this.idleTimer = setTimeout(() => void this.stop(), this.idleTimeout).unref();
   }
 
   /** Suspects run again one at a time, so an input that always crashes the engine fails alone. */
@@ -126,7 +134,9 @@ export class Engine {
     const culprit = inFlight.find((call) => call.suspect);
     if (culprit) {
       const remedy = "Check the free memory, and run `seamline doctor`.";
-      culprit.reject(new SeamlineError("ENGINE_FAILED", `The engine process ended twice (${reason}). ${remedy}`));
+      culprit.reject(
+        new SeamlineError("ENGINE_FAILED", `The engine process ended twice (${reason}). ${remedy}`),
+      );
       return this.remove(culprit);
     }
     for (const call of inFlight) Object.assign(call, { sent: false, suspect: true });

@@ -18,7 +18,8 @@ const handlers: Handlers = {
   load: (model, job) => job.finish(runnerFor(model).loaded),
   heads: ({ model, window }, job) => (runnerFor(model).runner as HeadRunner).add(window, job),
   embed: ({ model, units }, job) => (runnerFor(model).runner as ScanRunner).add(units, job),
-  score: ({ model, features }, job) => job.finish((runnerFor(model).runner as ScanRunner).scorer.score(features)),
+  score: ({ model, features }, job) =>
+    job.finish((runnerFor(model).runner as ScanRunner).scorer.score(features)),
   convert: (conversion, job) => {
     // eslint-disable-next-line @typescript-eslint/no-require-imports -- most engines never convert
     const { runConversion } = require("../models/convert/job") as typeof import("../models/convert/job");

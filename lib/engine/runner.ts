@@ -37,7 +37,11 @@ function loadOnBestDevice(spec: ModelSpec): Runner {
 function load(spec: ModelSpec, gpu?: Gpu): Runner {
   const addon = loadAddon();
   const { config, metadata } = readModelFile(spec.path);
-  const shape = (config.kind === "heads" ? HeadRunner : ScanRunner).shape(config, Boolean(gpu), spec.sequences);
+  const shape = (config.kind === "heads" ? HeadRunner : ScanRunner).shape(
+    config,
+    Boolean(gpu),
+    spec.sequences,
+  );
   const options: ModelOptions = { ...shape, gpu: gpu?.name, threads: spec.threads };
 
   let model: Model | undefined;
@@ -49,7 +53,10 @@ function load(spec: ModelSpec, gpu?: Gpu): Runner {
         ? new HeadRunner(model, config, shape)
         : new ScanRunner(model, config, shape, metadata);
     const layers = { total: Number(total), offloaded: Number(offloaded) };
-    return { runner, loaded: { config, device: gpu?.device ?? "cpu", sequences: runner.windowsAtOnce, layers } };
+    return {
+      runner,
+      loaded: { config, device: gpu?.device ?? "cpu", sequences: runner.windowsAtOnce, layers },
+    };
   } catch (error) {
     model?.free();
     const reason = loggedErrors(addon) || messageOf(error);

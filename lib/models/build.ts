@@ -1,8 +1,9 @@
 import { readdir, rename } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { convertInEngine } from "../engine/client";
-import type { BaseFiles, ConversionJob } from "./convert/job";
+import type { BaseFiles, HeadInputs } from "./convert/job";
 import { readNetworkConfig } from "./convert/network-config";
+import type { ScanInputs } from "./convert/scan";
 import { invalidFile } from "./file-errors";
 import { isPlainFileName } from "./hub/names";
 import { readObject, sectionOf } from "./json";
@@ -12,7 +13,7 @@ import type { CacheAccess } from "./pull-options";
 import { discard, isTemporaryOf, temporaryPath } from "./records";
 import { FILES, missingFile, requireFile, type Source } from "./source";
 
-type Inputs = Omit<ConversionJob, "out">;
+type Inputs = HeadInputs | ScanInputs;
 
 /** Downloads what the plan needs, and converts it into the cache at `path`. */
 export async function buildInCache(plan: Plan, path: string, access: CacheAccess): Promise<void> {
@@ -22,8 +23,11 @@ export async function buildInCache(plan: Plan, path: string, access: CacheAccess
 
 /** The same into a file of the caller's, which is replaced only on success. */
 export async function buildAt(plan: Plan, path: string, access: CacheAccess): Promise<void> {
-  const inputs = await gather(plan);
-  await exclusively(path, access.signal, () => convert(inputs, path, access));
+  await convertTo(await gather(plan), path, access);
+}
+
+export function convertTo(inputs: Inputs, path: string, access: CacheAccess): Promise<void> {
+  return exclusively(path, access.signal, () => convert(inputs, path, access));
 }
 
 async function gather({ base, adapter, config, quantization }: Plan): Promise<Inputs> {

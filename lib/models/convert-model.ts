@@ -1,19 +1,24 @@
-import { basename, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, isAbsolute, join, resolve } from "node:path";
 import { checkChoice, checkInteger, checkOptions, checkString, invalid, optional } from "../check";
 import type { TensorType } from "../engine/addon";
+import { convertTo } from "./build";
+import { DEFAULT_QUANTIZATION } from "./catalogue";
 import { QUANTIZATIONS } from "./convert/tensor-types";
 import { REPLY_FORMATS, type ReplyFormat } from "./head-metadata";
+import { readObject } from "./json";
 import { locateSource } from "./plan";
 import { prepareModel } from "./prepare";
 import { cacheAccess, type PullOptions } from "./pull-options";
 import { isGgufPath } from "./resolve";
+import { FILES } from "./source";
 
 export interface ConvertOptions extends PullOptions {
   /** A folder or a hub repository, with a PEFT LoRA adapter or a whole model. */
   source: string;
   /** An adapter's base, as a folder or a repository. Default: the one that it names. */
   base?: string;
-  /** The `.gguf` file to write. Default: a file in the cache, reused while its inputs stay the same. */
+  /** The `.gguf` file to write. Default: in the cache, or for a scan model beside its folder. */
   out?: string;
   /** Default: `simple`. */
   format?: ReplyFormat;
@@ -39,7 +44,7 @@ const OPTION_NAMES = [
   "onProgress",
 ] satisfies (keyof ConvertOptions)[];
 
-/** Converts a head model to a `qwen2` GGUF, merging an adapter into its base, and returns the file's path. */
+/** Converts a head model, merging an adapter into its base, or a trained scan model. Returns the GGUF's path. */
 export async function convertModel(options: ConvertOptions): Promise<string> {
   const given = checkOptions(options, OPTION_NAMES);
   const out = optional(checkOut, "out", given.out);
@@ -51,7 +56,21 @@ export async function convertModel(options: ConvertOptions): Promise<string> {
     source: checkSource("source", given.source),
     base: optional(checkSource, "base", given.base),
   };
+  if (isScanModel(recipe.source)) {
+    const { source: folder, quantization = DEFAULT_QUANTIZATION, ...forHeads } = recipe;
+    for (const [name, value] of Object.entries(forHeads)) {
+      if (value !== undefined) throw invalid(name, "nothing with a scan model", value);
+    }
+    const path = out ?? `${folder}.gguf`;
+    await convertTo({ folder, quantization }, path, cacheAccess(given));
+    return path;
+  }
   return prepareModel({ ...recipe, name: basename(recipe.source) }, cacheAccess(given), out);
+}
+
+function isScanModel(source: string): boolean {
+  const settings = join(source, FILES.settings);
+  return isAbsolute(source) && existsSync(settings) && readObject(settings).kind === "scan";
 }
 
 function checkSource(name: string, value: unknown): string {

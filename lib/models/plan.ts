@@ -33,7 +33,7 @@ export async function planModel(recipe: Recipe, access: CacheAccess): Promise<Pl
   const source = open(recipe.source);
   const plan = {
     name: recipe.name,
-    config: headConfig(recipe, await source.find(FILES.headSettings)),
+    config: headConfig(recipe, await source.find(FILES.settings)),
     quantization: recipe.quantization ?? DEFAULT_QUANTIZATION,
   };
   if (recipe.base === undefined && !(await source.find(FILES.adapterConfig))) {

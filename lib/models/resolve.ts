@@ -15,7 +15,7 @@ export async function resolveModel(nameOrGgufPath: string, options: PullOptions 
     const names = CATALOGUE.map(({ name }) => `'${name}'`).join(", ");
     throw invalid(
       "model",
-      `${names}, a .gguf file's path or (with nothing to pull) 'rules'`,
+      `${names}, a .gguf file's path or (with nothing to pull) 'scan' or 'rules'`,
       nameOrGgufPath,
       RangeError,
     );

@@ -8,7 +8,7 @@ export const FILES = {
   tokenizerConfig: "tokenizer_config.json",
   adapterConfig: "adapter_config.json",
   adapterWeights: "adapter_model.safetensors",
-  headSettings: "seamline.json",
+  settings: "seamline.json",
 };
 
 /** Where a model's or an adapter's files come from: a folder or a hub repository. */

@@ -6,7 +6,6 @@ from argparse import Namespace
 from pathlib import Path
 
 import torch
-
 from seamline_train.examples import Examples
 from seamline_train.scan import ScanTask
 
@@ -14,7 +13,9 @@ run, data, base = sys.argv[1:]
 dev = Examples([Path(data)], "dev")
 settings = json.loads(Path(run, "model", "seamline.json").read_text())
 layers = json.loads(Path(run, "model", "config.json").read_text())["num_hidden_layers"]
-task = ScanTask(Namespace(base=base, layers=layers, device="cpu", unit_tokens=settings["unitTokens"]), dev.settings)
+task = ScanTask(
+    Namespace(base=base, layers=layers, device="cpu", unit_tokens=settings["unitTokens"]), dev.settings
+)
 task.model.load_state_dict(torch.load(Path(run, "checkpoint.pt"))[0])
 with torch.no_grad():
     task.model.eval()

@@ -51,7 +51,9 @@ export interface Meeting {
 /** A QMSum meeting, with a section from the first turn of each of its topics' spans. */
 export function fromMeeting({ id, meeting_transcripts: turns, topic_list: topics }: Meeting): Document {
   const topicAt = new Map(
-    topics.flatMap(({ topic, relevant_text_span: spans }) => spans.map(([first]) => [Number(first), topic] as const)),
+    topics.flatMap(({ topic, relevant_text_span: spans }) =>
+      spans.map(([first]) => [Number(first), topic] as const),
+    ),
   );
   const outline = new Outline(id);
   turns.forEach(({ speaker, content }, turn) => {
@@ -70,7 +72,8 @@ class Outline {
   constructor(private readonly id: string) {}
 
   heading(level: number, title: string): void {
-    const opensDocument = level === 1 && !this.title && this.sections.length === 1 && !this.sections[0].blocks.length;
+    const opensDocument =
+      level === 1 && !this.title && this.sections.length === 1 && !this.sections[0].blocks.length;
     if (opensDocument) this.title = title;
     else this.sections.push({ level, title, blocks: [] });
   }

@@ -38,7 +38,9 @@ export function scanExamples(document: LaidOut): ScanExample[] {
     const part = windows.splice(0, size);
     examples.push({
       windows: part.map((window) => window.map(({ text }) => text)),
-      levels: part.flat().map(({ unit }) => Object.keys(LEVEL_STRENGTH).indexOf(truth.get(unit)?.level ?? "") + 1),
+      levels: part
+        .flat()
+        .map(({ unit }) => Object.keys(LEVEL_STRENGTH).indexOf(truth.get(unit)?.level ?? "") + 1),
     });
   }
   return examples;

@@ -57,7 +57,13 @@ const UNSPACED = /[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]/;
 
 function reshape(block: string, layout: Layout): string {
   if (LAYOUTS[layout].separator !== " ") return block;
-  const words = layout === "transcript" ? block.toLowerCase().replace(/['’]/g, "").replace(/[\p{P}\p{S}]/gu, " ") : block;
+  const words =
+    layout === "transcript"
+      ? block
+          .toLowerCase()
+          .replace(/['’]/g, "")
+          .replace(/[\p{P}\p{S}]/gu, " ")
+      : block;
   return words.replace(/\s+/g, " ").trim();
 }
 

@@ -11,7 +11,10 @@ export function addNoise(document: Document, random: Random): Section[] {
   if (random.chance(0.2)) sections = sections.map((section) => insertBlock(section, random));
   if (random.chance(0.1)) {
     const damage = random.pick([addStrays, dropPunctuation]);
-    sections = sections.map((section) => ({ ...section, blocks: section.blocks.map((b) => damage(b, random)) }));
+    sections = sections.map((section) => ({
+      ...section,
+      blocks: section.blocks.map((b) => damage(b, random)),
+    }));
   }
   return sections;
 }
@@ -48,7 +51,8 @@ function insertBlock(section: Section, random: Random): Section {
     () => lines((index) => `${index + 1}. ${word()} ${word()} ${word()}`),
     () => `| ${word()} | ${word()} |\n|---|---|\n${lines(() => `| ${word()} | ${number()} |`)}`,
     () => `\`\`\`\n${lines(() => `${word()} = ${word()}(${word()}, ${number()})`.toLowerCase())}\n\`\`\``,
-    () => `$$\n${word()[0]} = \\frac{${word()[0]}^${random.integer(2, 4)}}{${number()}} + \\text{${word()}}\n$$`,
+    () =>
+      `$$\n${word()[0]} = \\frac{${word()[0]}^${random.integer(2, 4)}}{${number()}} + \\text{${word()}}\n$$`,
   ];
   const blocks = section.blocks.toSpliced(random.integer(1, section.blocks.length), 0, random.pick(makers)());
   return { ...section, blocks };

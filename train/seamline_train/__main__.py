@@ -29,19 +29,31 @@ def parse_options() -> Namespace:
 
     heads = command("heads", "train an adapter that writes heads", "HuggingFaceTB/SmolLM2-135M-Instruct")
     scan = command("scan", "train a one-pass scorer", "sentence-transformers/all-MiniLM-L6-v2")
-    small = command("shrink", "cut down a vocabulary", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
+    small = command(
+        "shrink", "cut down a vocabulary", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    )
 
     gpu = torch.cuda.is_available()
     for sub, rate, epochs in ((heads, 6e-4, 1), (scan, 2e-4, 2)):
         sub.add_argument("--rate", type=float, default=rate, help="the peak learning rate")
         sub.add_argument("--epochs", type=float, default=epochs, help="passes over the examples")
-        sub.add_argument("--minutes", type=float, default=math.inf, help="finish the schedule within this time")
+        sub.add_argument(
+            "--minutes", type=float, default=math.inf, help="finish the schedule within this time"
+        )
         sub.add_argument("--batch-chars", type=int, default=80_000 if gpu else 12_000, help="text in a step")
-        sub.add_argument("--dev-examples", type=int, default=2000 if gpu else 200, help="the most to evaluate on")
-        sub.add_argument("--quantize-from", type=float, default=0.7, help="the point in the run, 0 to 1, to round from")
-        sub.add_argument("--device", choices=["cpu", "cuda"], default="cuda" if gpu else "cpu", help="where to train")
+        sub.add_argument(
+            "--dev-examples", type=int, default=2000 if gpu else 200, help="the most to evaluate on"
+        )
+        sub.add_argument(
+            "--quantize-from", type=float, default=0.7, help="the point in the run, 0 to 1, to round from"
+        )
+        sub.add_argument(
+            "--device", choices=["cpu", "cuda"], default="cuda" if gpu else "cpu", help="where to train"
+        )
         sub.add_argument("--workers", type=int, default=4 if gpu else 0, help="processes that tokenize")
-        sub.add_argument("--seed", type=int, default=1, help="for the order of examples and the first weights")
+        sub.add_argument(
+            "--seed", type=int, default=1, help="for the order of examples and the first weights"
+        )
         sub.add_argument("--wandb", metavar="PROJECT", help="log to Weights & Biases, not TensorBoard")
     heads.add_argument("--compile", action="store_true", help="use torch.compile, which repays long GPU runs")
     for sub in (scan, small):
@@ -69,7 +81,11 @@ def main() -> None:
     # cuDNN's attention plans anew for each shape, and our batches' shapes vary.
     torch.backends.cuda.enable_cudnn_sdp(False)
     examples = Examples(options.data, "train")
-    task = HeadTask(options, examples.settings) if options.command == "heads" else ScanTask(options, examples.settings)
+    task = (
+        HeadTask(options, examples.settings)
+        if options.command == "heads"
+        else ScanTask(options, examples.settings)
+    )
     train(task, examples, Examples(options.data, "dev"), options)
     if isinstance(task, ScanTask) and options.teach:
         write_estimates(task, examples, options)

@@ -24,7 +24,9 @@ class Examples(Dataset[Example]):
             for shard in range(self.settings["shards"]):
                 self._index(folder / f"{split}-{shard}.jsonl")
         if not self.places:
-            raise SystemExit(f"There are no {split} examples. Give at least two documents that have headings.")
+            raise SystemExit(
+                f"There are no {split} examples. Give at least two documents that have headings."
+            )
 
     def _index(self, path: Path) -> None:
         offset = 0
@@ -69,7 +71,9 @@ class Examples(Dataset[Example]):
     def load(
         self, batches: list[list[int]], collate: Callable[[list[Example]], Batch], workers: int
     ) -> Iterable[Batch]:
-        loader: Iterable[Any] = DataLoader(self, batch_sampler=batches, collate_fn=collate, num_workers=workers)
+        loader: Iterable[Any] = DataLoader(
+            self, batch_sampler=batches, collate_fn=collate, num_workers=workers
+        )
         return loader
 
 

@@ -16,6 +16,7 @@ from torch.nn.functional import cross_entropy
 from transformers import AutoModelForCausalLM
 
 from .examples import Example, load_tokenizer, tokenize
+from .loop import attention_for
 from .quantize import round_to_q4_0
 
 PROJECTIONS = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"]
@@ -33,10 +34,8 @@ class HeadTask:
         self.options = options
         self.settings = settings
         self.tokenizer = load_tokenizer(options.base)
-        # On a CPU the plain form of attention is the faster one in BF16.
-        attention = "sdpa" if options.device == "cuda" else "eager"
         self.decoder = AutoModelForCausalLM.from_pretrained(
-            options.base, dtype=torch.bfloat16, attn_implementation=attention
+            options.base, dtype=torch.bfloat16, attn_implementation=attention_for(options.device)
         ).to(options.device)
         self.end_token = self.decoder.config.eos_token_id
         lora = LoraConfig(r=16, lora_alpha=32, target_modules=PROJECTIONS, task_type="CAUSAL_LM")
@@ -56,15 +55,23 @@ class HeadTask:
     def collate(self, examples: list[Example]) -> Batch:
         rows = []
         for example in examples:
-            prompt, reply = (list(chain(*tokenize(self.tokenizer, example[part]))) for part in ("prompt", "reply"))
+            prompt, reply = (
+                list(chain(*tokenize(self.tokenizer, example[part]))) for part in ("prompt", "reply")
+            )
             rows.append((prompt[-LONGEST_TOKENS:], [*reply, self.end_token]))
         width = max(len(prompt) + len(reply) for prompt, reply in rows)
         # Padding comes last, where a causal model never looks, so it needs no mask.
         tokens = [prompt + reply + [0] * (width - len(prompt) - len(reply)) for prompt, reply in rows]
         positions = [
-            row * width + len(prompt) - 1 + i for row, (prompt, reply) in enumerate(rows) for i in range(len(reply))
+            row * width + len(prompt) - 1 + i
+            for row, (prompt, reply) in enumerate(rows)
+            for i in range(len(reply))
         ]
-        return torch.tensor(tokens), torch.tensor(positions), torch.tensor([t for _, reply in rows for t in reply])
+        return (
+            torch.tensor(tokens),
+            torch.tensor(positions),
+            torch.tensor([t for _, reply in rows for t in reply]),
+        )
 
     def loss(self, batch: Batch, progress: float) -> Tensor:
         if progress >= self.options.quantize_from and self.steps % ROUNDING_STEPS == 0:
@@ -92,5 +99,7 @@ class HeadTask:
     def export(self, folder: Path) -> None:
         self.model.peft_config["default"].save_pretrained(folder)
         weights = get_peft_model_state_dict(self.model, save_embedding_layers=False)
-        save_file({name: value.bfloat16() for name, value in weights.items()}, folder / "adapter_model.safetensors")
+        save_file(
+            {name: value.bfloat16() for name, value in weights.items()}, folder / "adapter_model.safetensors"
+        )
         (folder / "seamline.json").write_text(json.dumps({"windowChars": self.settings["windowChars"]}))

@@ -45,12 +45,19 @@ def autocast(device: str) -> torch.autocast:
     return torch.autocast(device, torch.bfloat16)
 
 
+def attention_for(device: str) -> str:
+    """On a CPU the plain form of attention is the faster one in BF16."""
+    return "sdpa" if device == "cuda" else "eager"
+
+
 def train(task: Task, examples: Examples, dev: Examples, options: Namespace) -> None:
     parameters = {name: value for name, value in task.model.named_parameters() if value.requires_grad}
     optimizer = torch.optim.AdamW(task.parameter_groups(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     peak_rates = [group["lr"] for group in optimizer.param_groups]
     batches = plan(examples, options, task.pads_examples)
-    dev_batches = dev.pack(range(0, len(dev), math.ceil(len(dev) / options.dev_examples)), options.batch_chars)
+    dev_batches = dev.pack(
+        range(0, len(dev), math.ceil(len(dev) / options.dev_examples)), options.batch_chars
+    )
     checkpoint = options.out / "checkpoint.pt"
     step, seconds = restore(checkpoint, parameters, optimizer) if checkpoint.exists() else (0, 0.0)
     log = open_tracker(options)
@@ -115,14 +122,20 @@ def plan(examples: Examples, options: Namespace, similar_sizes: bool) -> list[li
 
 
 def save(
-    path: Path, parameters: dict[str, nn.Parameter], optimizer: torch.optim.Optimizer, step: int, seconds: float
+    path: Path,
+    parameters: dict[str, nn.Parameter],
+    optimizer: torch.optim.Optimizer,
+    step: int,
+    seconds: float,
 ) -> None:
     partial = path.with_suffix(".partial")
     torch.save((parameters, optimizer.state_dict(), step, seconds), partial)
     partial.replace(path)
 
 
-def restore(path: Path, parameters: dict[str, nn.Parameter], optimizer: torch.optim.Optimizer) -> tuple[int, float]:
+def restore(
+    path: Path, parameters: dict[str, nn.Parameter], optimizer: torch.optim.Optimizer
+) -> tuple[int, float]:
     saved, optimizer_state, step, seconds = torch.load(path, map_location="cpu")
     for name, parameter in parameters.items():
         parameter.data.copy_(saved[name])

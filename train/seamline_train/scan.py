@@ -15,6 +15,7 @@ from torch.nn.utils import parametrize
 from transformers import AutoConfig, AutoModel
 
 from .examples import Example, load_tokenizer
+from .loop import attention_for
 from .quantize import round_to_q4_0
 from .scan_batches import Collator
 from .scan_model import LEVELS, REACHES, Batch, ScanModel
@@ -42,14 +43,30 @@ class ScanTask:
     def __init__(self, options: Namespace, settings: dict[str, Any]) -> None:
         self.options = options
         self.settings = settings
-        config = AutoConfig.from_pretrained(options.base, attention_probs_dropout_prob=0.0)
+        on_gpu = options.device == "cuda"
+        # A CPU gets through too little data to overfit, and dropout is slow there.
+        config = AutoConfig.from_pretrained(
+            options.base,
+            attention_probs_dropout_prob=0.0,
+            hidden_dropout_prob=0.1 if on_gpu else 0.0,
+            attn_implementation=attention_for(options.device),
+        )
         config.num_hidden_layers = min(options.layers, config.num_hidden_layers)
-        self.encoder = AutoModel.from_pretrained(options.base, config=config, dtype=torch.float32, add_pooling_layer=False)
+        self.encoder = AutoModel.from_pretrained(
+            options.base, config=config, dtype=torch.float32, add_pooling_layer=False
+        )
+        # On a CPU, the gradients of so large a table would take a third of the time.
+        self.encoder.embeddings.word_embeddings.requires_grad_(on_gpu)
         self.model = ScanModel(self.encoder, config.hidden_size).to(options.device)
         self.tokenizer = load_tokenizer(options.base)
         self.start_token, self.end_token = self.tokenizer.encode("").ids
         self.collator = Collator(
-            self.tokenizer, self.start_token, config.pad_token_id, options.unit_tokens, settings["windowTokens"]
+            self.tokenizer,
+            self.start_token,
+            config.pad_token_id,
+            options.unit_tokens,
+            settings["windowTokens"],
+            2 if on_gpu else 8,
         )
         self.thresholds: dict[str, float] = {}
         self.rounding = Rounded()
@@ -78,7 +95,9 @@ class ScanTask:
         teacher_share = taught * torch.where(batch.known, TEACHER_SHARE, 1.0)
         targets = torch.lerp(batch.truth, batch.teacher.nan_to_num(), teacher_share)
         weights = (batch.known | taught) * LEVEL_WEIGHTS
-        targets, weights = (tensor.to(self.options.device, non_blocking=True) for tensor in (targets, weights))
+        targets, weights = (
+            tensor.to(self.options.device, non_blocking=True) for tensor in (targets, weights)
+        )
         return binary_cross_entropy_with_logits(self.logits(batch), targets, weights)
 
     def evaluate(self, batches: Iterable[Batch]) -> dict[str, float]:
@@ -95,7 +114,9 @@ class ScanTask:
             known = {source: table[table[:, 2] > 0] for source, table in tables.items()}
             pairs = {source: (table[:, 0], table[:, 1]) for source, table in known.items() if len(table)}
             # With no trustworthy example of a level, nothing may reach it.
-            self.thresholds[level], scores = best_threshold(pairs, RECALL_WEIGHTS[level]) if pairs else (1, {"": 0})
+            self.thresholds[level], scores = (
+                best_threshold(pairs, RECALL_WEIGHTS[level]) if pairs else (1, {"": 0})
+            )
             figures[level] = mean(scores.values())
             if level == "section":
                 figures |= {f"f1/{source}": score for source, score in scores.items()}

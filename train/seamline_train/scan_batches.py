@@ -11,9 +11,6 @@ from tokenizers import Tokenizer
 from .examples import Example, tokenize
 from .scan_model import LEVELS, Batch, Windows
 
-# A batch's windows are sorted into this many groups, each padded to its own longest.
-LENGTH_GROUPS = 2
-
 # The index of a window's first unit in the batch, and each unit's tokens.
 Window = tuple[int, list[list[int]]]
 
@@ -25,6 +22,8 @@ class Collator:
     pad_token: int
     unit_tokens: int
     window_tokens: int
+    # A batch's windows are sorted into this many groups, each padded to its own longest.
+    length_groups: int
 
     def __call__(self, examples: list[Example]) -> Batch:
         texts = [window for example in examples for window in example["windows"]]
@@ -35,7 +34,7 @@ class Collator:
             windows.append((units, self._trim(list(islice(tokenized, len(text))))))
             units += len(text)
         windows.sort(key=lambda window: sum(map(len, window[1])))
-        size = math.ceil(len(windows) / LENGTH_GROUPS)
+        size = math.ceil(len(windows) / self.length_groups)
 
         counts = [len(example["levels"]) for example in examples]
         before = torch.cat([torch.arange(count) for count in counts])
@@ -48,7 +47,9 @@ class Collator:
             after=torch.cat([torch.arange(count).flip(0) for count in counts]),
             truth=(levels[:, None] > torch.arange(len(LEVELS))).float(),
             known=known.repeat_interleave(torch.tensor(counts), 0) & (before > 0)[:, None],
-            teacher=torch.tensor([row for e in examples for row in e.get("teacher", untaught * len(e["levels"]))]),
+            teacher=torch.tensor(
+                [row for e in examples for row in e.get("teacher", untaught * len(e["levels"]))]
+            ),
             documents=[(example["source"], count) for example, count in zip(examples, counts, strict=True)],
         )
 

@@ -29,7 +29,7 @@ class Batch:
     # For each unit, how many come before it and after it in its document.
     before: Tensor
     after: Tensor
-    # For each unit and level: whether it is such a break, whether that is known, and a teacher's estimate or NaN.
+    # For each unit and level: the answer, whether it can be trusted, and a teacher's estimate or NaN.
     truth: Tensor
     known: Tensor
     teacher: Tensor
@@ -71,10 +71,11 @@ class ScanModel(nn.Module):
         def moved(tensor: Tensor) -> Tensor:
             return tensor.to(device, non_blocking=True)
 
+        dtype = torch.bfloat16 if torch.is_autocast_enabled(device.type) else torch.float32
         pooled = torch.zeros(len(batch.before) + 1, 2, self.width, device=device)
         for windows in batch.windows:
-            # As a mask of four dimensions, which transformers passes on without inspecting it.
-            mask = moved(windows.mask)[:, None, None, :]
+            # A mask of four dimensions is added to the attention's scores as it is.
+            mask = torch.where(moved(windows.mask), 0, -1e9).to(dtype)[:, None, None, :]
             hidden = self.encoder(input_ids=moved(windows.tokens), attention_mask=mask).last_hidden_state
             weighted = hidden.flatten(0, 1)[:, None, :] * moved(windows.shares).flatten(0, 1)[:, :, None]
             pooled = pooled.index_add(0, moved(windows.units).flatten(), weighted.float())

@@ -37,14 +37,16 @@ def shrink(options: Namespace) -> None:
         total = counter.total()
         for token, count in counter.items():
             worth[token] += count / total
-    # Special tokens come first in the vocabulary, and so keep their numbers. The mask token, last, is not needed.
+    # Special tokens come first, and so keep their numbers. The mask token, last, is not needed.
     spec["added_tokens"] = [token for n, token in enumerate(spec["added_tokens"]) if token["id"] == n]
     special = len(spec["added_tokens"])
     ordinary = [token for token in range(special, len(vocabulary)) if vocabulary[token][1] < 0]
     best = sorted(ordinary, key=lambda token: -worth[token])[: options.vocabulary - special]
     kept = [*range(special), *sorted(best)]
 
-    encoder = AutoModel.from_pretrained(options.base, num_hidden_layers=options.layers, add_pooling_layer=False)
+    encoder = AutoModel.from_pretrained(
+        options.base, num_hidden_layers=options.layers, add_pooling_layer=False
+    )
     embeddings = encoder.get_input_embeddings().weight[kept]
     encoder.set_input_embeddings(torch.nn.Embedding.from_pretrained(embeddings))
     encoder.config.vocab_size = len(kept)

@@ -6,8 +6,10 @@ from torch import Tensor
 GRID = torch.arange(5, 95) / 100
 
 
-def best_threshold(sources: dict[str, tuple[Tensor, Tensor]], beta: float = 1) -> tuple[float, dict[str, float]]:
-    """From each source's probabilities and truth: the threshold with the best mean F-score, and those scores."""
+def best_threshold(
+    sources: dict[str, tuple[Tensor, Tensor]], beta: float = 1
+) -> tuple[float, dict[str, float]]:
+    """From each source's probabilities and truth: the threshold with the best mean F-score, and the scores."""
     curves = {}
     for source, (probabilities, truth) in sources.items():
         chosen = probabilities[:, None] >= GRID

@@ -32,7 +32,8 @@ export function* decodeGuided(
   // The first head is the start of the text.
   let candidates = [candidateAt(0)];
   for (let index = 0; candidates.length > 0 && index < (topics?.length ?? Infinity); index++) {
-    const goesOn = index === 0 || topics ? 1 : yield* chanceOf(writer, markup(index), writer.model.endToken, endBias);
+    const goesOn =
+      index === 0 || topics ? 1 : yield* chanceOf(writer, markup(index), writer.model.endToken, endBias);
     if (goesOn < 0.5) return;
 
     writer.write(markup(index));

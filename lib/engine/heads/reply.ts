@@ -35,10 +35,16 @@ export function promptPieces(prompt: string, units: readonly string[]) {
 }
 
 /** The reply that a model should write, piece by piece. */
-export function replyPieces(format: ReplyFormat, heads: Pick<Head, "text" | "topic" | "summary">[]): string[] {
+export function replyPieces(
+  format: ReplyFormat,
+  heads: Pick<Head, "text" | "topic" | "summary">[],
+): string[] {
   const line = (markup: string, text = "") => [markup, ` ${text}`, MARKUP.lineEnd];
   if (format === "summary") {
-    return heads.flatMap((head, i) => [...line(MARKUP.summary(i), head.summary), ...line(MARKUP.head, head.text)]);
+    return heads.flatMap((head, i) => [
+      ...line(MARKUP.summary(i), head.summary),
+      ...line(MARKUP.head, head.text),
+    ]);
   }
   const chunks = heads.flatMap((head, i) => line(MARKUP.chunk(i), head.text));
   if (format === "simple") return chunks;

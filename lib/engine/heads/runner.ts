@@ -81,7 +81,8 @@ export class HeadRunner implements Worker {
     while (this.waiting.length > 0 && this.running.size < this.windowsAtOnce) {
       const [next] = this.waiting;
       try {
-        if (!next.job.cancelled && !this.tryStart((next.slot ??= this.prepare(next.window, next.job)))) return;
+        if (!next.job.cancelled && !this.tryStart((next.slot ??= this.prepare(next.window, next.job))))
+          return;
       } catch (error) {
         next.job.fail(error);
       }
@@ -107,10 +108,23 @@ export class HeadRunner implements Worker {
     const mostTokens = Math.max(config.windowChars / 2, 1024);
     const prompt = [...trimToFit(pieces, 2 * mostTokens).flat(), ...this.suffix];
     const replyShare = config.format === "simple" ? 0.25 : 0.75;
-    const writer = new Writer(model, prompt, Math.max(LEAST_REPLY_TOKENS, Math.floor(prompt.length * replyShare)));
+    const writer = new Writer(
+      model,
+      prompt,
+      Math.max(LEAST_REPLY_TOKENS, Math.floor(prompt.length * replyShare)),
+    );
     const emit = (head: Head) => job.emit(head);
-    const decoding = choices ? decodeGuided(writer, config, units, choices, emit) : decodeFreely(writer, emit);
-    return { job, writer, decoding, unread: [], position: this.prefixLength, cells: prompt.length + writer.limit };
+    const decoding = choices
+      ? decodeGuided(writer, config, units, choices, emit)
+      : decodeFreely(writer, emit);
+    return {
+      job,
+      writer,
+      decoding,
+      unread: [],
+      position: this.prefixLength,
+      cells: prompt.length + writer.limit,
+    };
   }
 
   private runBatch(): void {
@@ -123,7 +137,10 @@ export class HeadRunner implements Worker {
       if (slot.unread.length === 0) asking.push({ sequence, slot, row: batch.size - 1 });
     }
     if (batch.size === 0) return;
-    const logits = this.model.decode(...batch.arrays(), Int32Array.from(asking, ({ row }) => row));
+    const logits = this.model.decode(
+      ...batch.arrays(),
+      Int32Array.from(asking, ({ row }) => row),
+    );
     asking.forEach(({ sequence, slot }, index) => this.advance(sequence, slot, logits[index]));
   }
 

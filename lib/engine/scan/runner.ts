@@ -42,7 +42,8 @@ export class ScanRunner implements Worker {
   step(): boolean {
     const windows = this.waiting.splice(0, this.windowsAtOnce).filter(({ job }) => !job.cancelled);
     try {
-      if (windows.length > 0) this.embed(windows.map(({ units }) => units)).forEach((f, i) => windows[i].job.finish(f));
+      if (windows.length > 0)
+        this.embed(windows.map(({ units }) => units)).forEach((f, i) => windows[i].job.finish(f));
     } catch (error) {
       for (const { job } of windows) job.fail(error);
     }
@@ -52,7 +53,10 @@ export class ScanRunner implements Worker {
   private embed(windows: string[][]): Float32Array[] {
     const batch = new Batch();
     const layouts = windows.map((units, sequence) => {
-      const tokens = trimToFit(units.map((unit) => this.tokenize(unit)), SCAN_WINDOW_TOKENS - 1);
+      const tokens = trimToFit(
+        units.map((unit) => this.tokenize(unit)),
+        SCAN_WINDOW_TOKENS - 1,
+      );
       const firstRow = batch.size + 1;
       batch.add(sequence, 0, [this.model.startToken, ...tokens.flat()]);
       return { firstRow, lengths: tokens.map((unit) => unit.length) };

@@ -41,12 +41,19 @@ export function encoderVocabulary(path: string, startToken: number, endToken: nu
     const pieces = model.vocab as [string, number][];
     return {
       "tokenizer.ggml.model": "t5",
-      ...shared(pieces.map(([piece]) => piece), Number(model.unk_id)),
+      ...shared(
+        pieces.map(([piece]) => piece),
+        Number(model.unk_id),
+      ),
       "tokenizer.ggml.scores": Float32Array.from(pieces, ([, score]) => score),
       "tokenizer.ggml.add_space_prefix": true,
       "tokenizer.ggml.remove_extra_whitespaces": true,
       "tokenizer.ggml.precompiled_charsmap": Buffer.from(normalizer.precompiled_charsmap, "base64"),
     };
   }
-  throw unsupportedFeature(path, `this ${String(model.type)} tokenizer`, "Use WordPiece, or XLM-RoBERTa's Unigram.");
+  throw unsupportedFeature(
+    path,
+    `this ${String(model.type)} tokenizer`,
+    "Use WordPiece, or XLM-RoBERTa's Unigram.",
+  );
 }

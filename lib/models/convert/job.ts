@@ -6,6 +6,7 @@ import { type AdapterFiles, applyUpdate, listUpdates } from "./lora";
 import { readNetworkConfig } from "./network-config";
 import { networkMetadata, placeTensors } from "./qwen2";
 import { listTensors, readValues } from "./safetensors";
+import { convertScan, type ScanInputs } from "./scan";
 import { type Codec, embeddingType, LAYOUTS, storedType } from "./tensor-types";
 import { type TokenizerFiles, vocabularyMetadata } from "./vocabulary";
 
@@ -15,20 +16,28 @@ export interface BaseFiles extends TokenizerFiles {
   weights: string[];
 }
 
-/** Plain data, so that it can be sent to the engine process. Every path is local. */
-export interface ConversionJob {
+export interface HeadInputs {
   base: BaseFiles;
   adapter: AdapterFiles | undefined;
   config: HeadConfig;
   quantization: TensorType;
-  /** Written in place: the caller renames it, or removes it after a failure. */
-  out: string;
 }
+
+/**
+ * Plain data, so that it can be sent to the engine process. Every path is local.
+ * `out` is written in place: the caller renames it, or removes it after a failure.
+ */
+export type ConversionJob = (HeadInputs | ScanInputs) & { out: string };
 
 const GGML_QUANTIZATION_VERSION = 2;
 
-/** Merges the adapter into the base and writes a `qwen2` GGUF. */
 export function runConversion(job: ConversionJob, codec: Codec, onProgress?: OnProgress): void {
+  if ("folder" in job) convertScan(job, codec, onProgress);
+  else convertHeads(job, codec, onProgress);
+}
+
+/** Merges the adapter into the base and writes a `qwen2` GGUF. */
+function convertHeads(job: HeadInputs & { out: string }, codec: Codec, onProgress?: OnProgress): void {
   const { base, adapter, quantization } = job;
   const network = readNetworkConfig(base.config);
   const stored = listTensors(...base.weights);

@@ -11,10 +11,9 @@ import { listTensors, readValues } from "./safetensors";
 import { LAYOUTS, storedType, type Codec } from "./tensor-types";
 
 /** `folder` is what the scan trainer exports. */
-export interface ScanConversionJob {
+export interface ScanInputs {
   folder: string;
   quantization: TensorType;
-  out: string;
 }
 
 /** From transformers' names to llama.cpp's. The rest of a name is the same in both. */
@@ -32,10 +31,14 @@ const NAMES: [RegExp, string][] = [
 ];
 
 /** These are added to the embeddings, not multiplied, and are small. */
-const UNQUANTIZED: Record<string, TensorType | undefined> = { "position_embd.weight": "f16", "token_types.weight": "f32" };
+const UNQUANTIZED: Record<string, TensorType | undefined> = {
+  "position_embd.weight": "f16",
+  "token_types.weight": "f32",
+};
 
 /** Writes a trained scan model as a `bert` GGUF, with its scorer in the metadata. */
-export function convertScan({ folder, quantization, out }: ScanConversionJob, codec: Codec, onProgress?: OnProgress) {
+export function convertScan(job: ScanInputs & { out: string }, codec: Codec, onProgress?: OnProgress): void {
+  const { folder, quantization, out } = job;
   const { startToken, endToken, ...config } = readObject(join(folder, "seamline.json"));
   const metadata: Metadata = {
     ...encoderMetadata(join(folder, "config.json")),
@@ -49,7 +52,11 @@ export function convertScan({ folder, quantization, out }: ScanConversionJob, co
     const { shape } = source;
     if (source.name.startsWith("scorer.")) {
       const values = readValues(source, codec);
-      metadata[source.name.replace("scorer.", SCORER_KEY_PREFIX)] = codec.quantize(values, values.length, "f16");
+      metadata[source.name.replace("scorer.", SCORER_KEY_PREFIX)] = codec.quantize(
+        values,
+        values.length,
+        "f16",
+      );
       continue;
     }
     const rename = NAMES.find(([pattern]) => pattern.test(source.name));
@@ -65,7 +72,11 @@ function encoderMetadata(path: string): Metadata {
   const config: JsonObject = readObject(path);
   if (config.model_type !== "bert") {
     const feature = `the architecture ${JSON.stringify(config.model_type)}`;
-    throw unsupportedFeature(path, feature, "Train on a BERT encoder, such as MiniLM; this one can be its teacher.");
+    throw unsupportedFeature(
+      path,
+      feature,
+      "Train on a BERT encoder, such as MiniLM; this one can be its teacher.",
+    );
   }
   const count = (key: string) => ({ uint32: positiveInteger(path, key, config[key]) });
   return {
@@ -75,7 +86,9 @@ function encoderMetadata(path: string): Metadata {
     "bert.embedding_length": count("hidden_size"),
     "bert.feed_forward_length": count("intermediate_size"),
     "bert.attention.head_count": count("num_attention_heads"),
-    "bert.attention.layer_norm_epsilon": { float32: positiveNumber(path, "layer_norm_eps", config.layer_norm_eps) },
+    "bert.attention.layer_norm_epsilon": {
+      float32: positiveNumber(path, "layer_norm_eps", config.layer_norm_eps),
+    },
     "bert.attention.causal": false,
     "tokenizer.ggml.token_type_count": count("type_vocab_size"),
   };
