@@ -1,5 +1,6 @@
-// Compares an adapter's quantizations and end biases by F1 on dev data.
-// Usage: tsx bench/tune-heads.ts ADAPTER DEV_FOLDER [--documents N] [--quantization Q]... [--end-bias B]... [--format F]
+// Compares an adapter's quantizations, prior weights and end biases by F1 on dev data.
+// Usage: tsx bench/tune-heads.ts ADAPTER DEV_FOLDER [--documents N] [--format F]
+//   [--quantization Q]... [--prior-weight W]... [--end-bias=B]...
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -20,6 +21,7 @@ const { values: flags, positionals } = parseArgs({
     documents: { type: "string", default: "100" },
     format: { type: "string", default: "simple" },
     quantization: { type: "string", multiple: true, default: ["q4_0"] },
+    "prior-weight": { type: "string", multiple: true, default: ["0"] },
     "end-bias": { type: "string", multiple: true, default: ["0"] },
   },
 });
@@ -29,19 +31,31 @@ async function tune(adapter: string, folder: string): Promise<void> {
   const scratch = mkdtempSync(join(tmpdir(), "seamline-"));
   const rows = [];
   for (const quantization of flags.quantization as TensorType[]) {
-    for (const endBias of flags["end-bias"].map(Number)) {
+    const pairs = flags["prior-weight"].flatMap((weight) =>
+      flags["end-bias"].map((bias) => [+weight, +bias]),
+    );
+    for (const [priorWeight, endBias] of pairs) {
       const recipe = {
         name: "",
         source: locateSource(adapter),
         format: flags.format as ReplyFormat,
         quantization,
         endBias,
+        priorWeight,
       };
       const model = await prepareModel(recipe, cacheAccess({}), join(scratch, "model.gguf"));
       await using segmenter = await Segmenter.load({ model });
       const { result, seconds } = await timed(() => cutAll(segmenter, golds));
       const cuts = result.flatMap(({ cuts }) => cuts).length;
-      rows.push({ quantization, endBias, F1: boundaryF1(result), cuts, seconds, device: segmenter.device });
+      rows.push({
+        quantization,
+        priorWeight,
+        endBias,
+        F1: boundaryF1(result),
+        cuts,
+        seconds,
+        device: segmenter.device,
+      });
     }
   }
   rmSync(scratch, { recursive: true });

@@ -13,7 +13,9 @@ export function wholeBlocks(text: string, maxTokens: number): { from: number; to
   const frontMatter = /^---\n.*?\n---\n/s.exec(text)?.[0].length ?? 0;
   markdown.parse(text).iterate({
     enter({ name, from, to }) {
-      if (BLOCKS.has(name) && from >= frontMatter) blocks.push({ from, to });
+      // A block's indentation is white space, which goes with the segment before it.
+      if (BLOCKS.has(name) && from >= frontMatter)
+        blocks.push({ from: from + text.slice(from, to).search(/\S/), to });
     },
   });
   const count = tokenCounter("cl100k_base");

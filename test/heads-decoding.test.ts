@@ -44,9 +44,14 @@ function headsFor(format: ReplyFormat, units: number[]) {
 }
 
 const guided =
-  (format: ReplyFormat, choices: number[], endBias = 0) =>
+  (format: ReplyFormat, choices: number[], endBias = 0, prior?: number[]) =>
   (writer: Writer, emit: (head: Head) => void) =>
-    decodeGuided(writer, { format, endBias } as HeadConfig, UNITS, choices, emit);
+    decodeGuided(
+      writer,
+      { format, endBias, priorWeight: 1 } as HeadConfig,
+      { units: UNITS, choices, prior },
+      emit,
+    );
 
 describe.each(REPLY_FORMATS)("the %s format", (format) => {
   const expected = headsFor(format, [0, 2, 3]);
@@ -95,6 +100,18 @@ describe.each(REPLY_FORMATS)("the %s format", (format) => {
 test("an end bias makes guided decoding stop sooner", () => {
   const reply = replyPieces("simple", headsFor("simple", ALL)).join("");
   expect(play(guided("simple", ALL, 20), reply).heads).toHaveLength(1);
+});
+
+test("a strong prior adds, moves and removes cuts, and a weak one leaves them to the model", () => {
+  const unitsWith = (wanted: number[], prior: number[]) =>
+    play(
+      guided("simple", ALL, 0, prior),
+      replyPieces("simple", headsFor("simple", wanted)).join(""),
+    ).heads.map(({ unit }) => unit);
+  expect(unitsWith([0], [0, -20, 20, -20])).toEqual([0, 2]);
+  expect(unitsWith([0, 3], [0, -20, 20, -20])).toEqual([0, 2]);
+  expect(unitsWith([0, 3], [0, -20, -20, -20])).toEqual([0]);
+  expect(unitsWith([0, 3], [0, -1, 1, -1])).toEqual([0, 3]);
 });
 
 test.each([

@@ -31,6 +31,7 @@ test.each(REPLY_FORMATS)("jina-%s is pulled and converted", async (format) => {
     prompt: defaultPrompt(format),
     windowChars: 8000,
     endBias: 0,
+    priorWeight: 0,
   });
   expect(await listCachedModels(sandbox.cacheDir)).toEqual([
     { name: `jina-${format}`, quantization: DEFAULT_QUANTIZATION, path, bytes: statSync(path).size },

@@ -81,17 +81,19 @@ describe("settings", () => {
   test("come from the options, then from seamline.json", async () => {
     const source = folderOf({
       ...adapterFiles(),
-      "seamline.json": json({ windowChars: 3000, endBias: { topic: -1.5 } }),
+      "seamline.json": json({ windowChars: 3000, endBias: { topic: -1.5 }, priorWeight: 2 }),
     });
     expect(headConfigOf(await convertModel({ source, format: "topic" }))).toMatchObject({
       windowChars: 3000,
       endBias: -1.5,
+      priorWeight: 2,
     });
     const options = { prompt: "Découpe : {text}\n", windowChars: 500 };
     expect(headConfigOf(await convertModel({ source, ...options }))).toMatchObject({
       ...options,
       format: "simple",
       endBias: 0,
+      priorWeight: 2,
     });
   });
 

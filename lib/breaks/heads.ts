@@ -18,6 +18,8 @@ export class HeadModel implements BreakModel {
     private readonly engine: Engine,
     private readonly model: ModelSpec,
     readonly loaded: LoadedModel,
+    /** Gives guided decoding its prior. */
+    private readonly adviser?: BreakModel,
   ) {
     this.documentsAtOnce = loaded.sequences + 2;
   }
@@ -26,13 +28,18 @@ export class HeadModel implements BreakModel {
     refuseChapters(level);
   }
 
-  async *findBreaks(units: AsyncIterable<Unit[]>, { decoding }: ResolvedOptions, signal: AbortSignal) {
-    const guided = decoding === "guided";
-    const windows = drain(units, new HeadWindows(this.loaded.config.windowChars));
-    const start = (window: OverlappingWindow) => ({
-      window,
-      heads: this.write(promptFor(window, guided), signal),
-    });
+  async *findBreaks(units: AsyncIterable<Unit[]>, options: ResolvedOptions, signal: AbortSignal) {
+    const guided = options.decoding === "guided";
+    const logOdds = new WeakMap<Unit, number>();
+    const advice = guided ? this.adviser?.findBreaks(units, options, signal) : undefined;
+    const windows = drain(
+      advice ? noteOdds(advice, logOdds) : units,
+      new HeadWindows(this.loaded.config.windowChars),
+    );
+    const start = (window: OverlappingWindow) => {
+      const prior = advice && window.passages.map(({ unit }) => logOdds.get(unit) ?? 0);
+      return { window, heads: this.write({ ...promptFor(window, guided), prior }, signal) };
+    };
     for await (const { window, heads } of readAhead(windows, this.documentsAtOnce, start)) {
       yield* (guided ? guidedBreaks : alignedBreaks)(window, heads);
     }
@@ -48,6 +55,16 @@ export class HeadModel implements BreakModel {
         (error: Error) => heads.destroy(error),
       );
     return heads;
+  }
+}
+
+async function* noteOdds(
+  advice: AsyncIterable<Break[]>,
+  logOdds: WeakMap<Unit, number>,
+): AsyncGenerator<Unit[]> {
+  for await (const breaks of advice) {
+    for (const candidate of breaks) logOdds.set(candidate.unit, candidate.logOdds ?? 0);
+    yield breaks.map(({ unit }) => unit);
   }
 }
 

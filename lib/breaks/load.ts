@@ -27,7 +27,11 @@ export async function loadBreakModel(
   const loaded = await loadInEngine(engine, { path, device, threads, sequences }, signal);
   // A restarted engine must come back on the same device.
   const model = { path, device: loaded.device, threads, sequences };
-  if (loaded.config.kind === "heads") return new HeadModel(engine, model, loaded);
+  if (loaded.config.kind === "heads") {
+    const forAdviser = { ...options, model: "scan", device: loaded.device };
+    const adviser = loaded.config.priorWeight > 0 ? await loadBreakModel(engine, forAdviser) : undefined;
+    return new HeadModel(engine, model, loaded, adviser);
+  }
   return new ScanModel(
     engine,
     model,

@@ -76,6 +76,7 @@ export class ScanRun {
       if (index === 0) return;
       const own = probabilities.subarray(3 * index, 3 * index + 3);
       candidate.strength = scanStrength(candidate.unit, own, this.config.thresholds, near);
+      candidate.logOdds = logit(own[1]) - logit(this.config.thresholds.section);
     });
 
     const dropped = Math.max(0, end - reach);
@@ -84,4 +85,8 @@ export class ScanRun {
     this.scored = end - dropped;
     return breaks;
   }
+}
+
+function logit(probability: number): number {
+  return Math.log((probability + 1e-6) / (1 - probability + 1e-6));
 }

@@ -47,6 +47,7 @@ function isComplete(config: Partial<ModelConfig>): config is ModelConfig {
     config.kind === "heads" &&
     REPLY_FORMATS.some((format) => format === config.format) &&
     String(config.prompt).includes("{text}") &&
-    typeof config.endBias === "number"
+    typeof config.endBias === "number" &&
+    typeof config.priorWeight === "number"
   );
 }

@@ -32,6 +32,8 @@ export interface HeadWindow {
   units: string[];
   /** The units that may start a segment, rising. Without it, decoding is free. */
   choices?: number[];
+  /** For each unit, another model's log odds that it starts a segment. */
+  prior?: number[];
 }
 
 export interface Head {

@@ -5,7 +5,9 @@ import type { HeadConfig, ReplyFormat } from "./head-metadata";
 export const DEFAULT_QUANTIZATION: TensorType = "q4_0";
 
 /** How to make a head model. A source or base is an absolute path or a hub repository. */
-export interface Recipe extends Partial<Pick<HeadConfig, "format" | "prompt" | "windowChars" | "endBias">> {
+export interface Recipe extends Partial<
+  Pick<HeadConfig, "format" | "prompt" | "windowChars" | "endBias" | "priorWeight">
+> {
   /** Only labels the cached file. */
   name: string;
   source: string;

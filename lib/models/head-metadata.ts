@@ -12,6 +12,8 @@ export interface HeadConfig {
   windowChars: number;
   /** Added to the end token's logit in guided decoding: higher gives fewer cuts. */
   endBias: number;
+  /** How much guided decoding heeds `scan`'s odds for each candidate. At 0, `scan` is not run. */
+  priorWeight: number;
 }
 
 const TASKS: Record<ReplyFormat, string> = {

@@ -11,7 +11,7 @@ import { defaultPrompt, type HeadConfig } from "./head-metadata";
 import { hubSource } from "./hub-source";
 import { isRepositoryName } from "./hub/names";
 import { textDigest } from "./integrity";
-import { isObject, positiveInteger, readObject } from "./json";
+import { isObject, positiveInteger, positiveNumber, readObject } from "./json";
 import type { CacheAccess } from "./pull-options";
 import { FILES, requireFile, type Source } from "./source";
 
@@ -82,7 +82,8 @@ function namedBase(adapter: Source, name: string | undefined): string {
 function headConfig(recipe: Recipe, settingsPath: string | undefined): HeadConfig {
   const format = recipe.format ?? "simple";
   const path = settingsPath ?? "";
-  const { windowChars = DEFAULT_WINDOW_CHARS, endBias: biases = {} } = settingsPath ? readObject(path) : {};
+  const settings = settingsPath ? readObject(path) : {};
+  const { windowChars = DEFAULT_WINDOW_CHARS, endBias: biases = {}, priorWeight = 0 } = settings;
   const endBias = isObject(biases) ? (biases[format] ?? 0) : undefined;
   if (typeof endBias !== "number" || !Number.isFinite(endBias)) {
     throw invalidFile(path, `needs a number for "endBias"."${format}"`);
@@ -94,5 +95,7 @@ function headConfig(recipe: Recipe, settingsPath: string | undefined): HeadConfi
     prompt: recipe.prompt ?? defaultPrompt(format),
     windowChars: recipe.windowChars ?? positiveInteger(path, "windowChars", windowChars),
     endBias: recipe.endBias ?? endBias,
+    priorWeight:
+      recipe.priorWeight ?? (priorWeight === 0 ? 0 : positiveNumber(path, "priorWeight", priorWeight)),
   };
 }

@@ -45,6 +45,8 @@ export interface Break {
   unit: Unit;
   /** 0 to 1, on the scale of `LEVEL_STRENGTH`. */
   strength: number;
+  /** From a scan model: its log odds of a section break, above those at its threshold. */
+  logOdds?: number;
   head?: string;
   topic?: string;
   summary?: string;

@@ -9,7 +9,7 @@ GRID = torch.arange(5, 95) / 100
 def best_threshold(
     sources: dict[str, tuple[Tensor, Tensor]], beta: float = 1
 ) -> tuple[float, dict[str, float]]:
-    """From each source's probabilities and truth: the threshold with the best mean F-score, and the scores."""
+    """From each source's probabilities and truth: the threshold of best mean F-score, and the scores."""
     curves = {}
     for source, (probabilities, truth) in sources.items():
         chosen = probabilities[:, None] >= GRID

@@ -1,5 +1,6 @@
 import type { HeadConfig } from "../../models/head-metadata";
-import type { Head } from "../protocol";
+import type { Head, HeadWindow } from "../protocol";
+import { nextHeadPrior } from "./prior";
 import { headAt, MARKUP } from "./reply";
 import type { Decoding, Writer } from "./writer";
 
@@ -10,14 +11,15 @@ interface Candidate {
   text: string;
   /** The head's line, with its end. */
   tokens: number[];
+  /** The prior's chance that this is the next head. */
+  chance?: number;
 }
 
 /** Writes the markup itself, and lets the model choose only among the candidates after the last head. */
 export function* decodeGuided(
   writer: Writer,
-  { format, endBias }: HeadConfig,
-  units: string[],
-  choices: number[],
+  { format, endBias, priorWeight }: HeadConfig,
+  { units, choices = [], prior }: HeadWindow,
   emit: (head: Head) => void,
 ): Decoding {
   const lineEnd = writer.tokenize(MARKUP.lineEnd);
@@ -32,8 +34,12 @@ export function* decodeGuided(
   // The first head is the start of the text.
   let candidates = [candidateAt(0)];
   for (let index = 0; candidates.length > 0 && index < (topics?.length ?? Infinity); index++) {
+    const next =
+      prior && index > 0 ? nextHeadPrior(candidates.map(({ unit }) => priorWeight * prior[unit])) : undefined;
+    candidates.forEach((candidate, i) => (candidate.chance = next?.chances[i]));
+    const bias = endBias + (next?.endLogOdds ?? 0);
     const goesOn =
-      index === 0 || topics ? 1 : yield* chanceOf(writer, markup(index), writer.model.endToken, endBias);
+      index === 0 || topics ? 1 : yield* chanceOf(writer, markup(index), writer.model.endToken, bias);
     if (goesOn < 0.5) return;
 
     writer.write(markup(index));
@@ -81,7 +87,7 @@ function* writeLine(writer: Writer): Decoding<string | undefined> {
   return line.split("\n")[0].trim() || undefined;
 }
 
-/** Asks the model only where the candidates' tokens differ. Of identical heads, takes the first. */
+/** Asks the model only where the candidates' tokens differ. Of identical heads, takes the prior's choice, or the first. */
 function* choose(writer: Writer, candidates: Candidate[]): Decoding<Candidate & { probability: number }> {
   let probability = 1;
   for (let depth = 0; depth < candidates[0].tokens.length; depth++) {
@@ -89,11 +95,23 @@ function* choose(writer: Writer, candidates: Candidate[]): Decoding<Candidate & 
     let [token] = allowed;
     if (allowed.length > 1) {
       const logits = yield* writer.nextLogits();
-      token = allowed.reduce((best, other) => (logits[other] > logits[best] ? other : best));
-      probability /= allowed.reduce((sum, other) => sum + Math.exp(logits[other] - logits[token]), 0);
+      const scores = allowed.map(
+        (first) => logits[first] + logChance(candidates.filter((c) => c.tokens[depth] === first)),
+      );
+      const best = Math.max(...scores);
+      token = allowed[Math.max(0, scores.indexOf(best))];
+      probability /= scores.reduce((sum, score) => sum + Math.exp(score - best), 0);
       candidates = candidates.filter(({ tokens }) => tokens[depth] === token);
     }
     writer.append([token]);
   }
-  return { ...candidates[0], probability };
+  const likeliest = candidates.reduce((best, other) =>
+    logChance([other]) > logChance([best]) ? other : best,
+  );
+  return { ...likeliest, probability };
+}
+
+/** The best, not the sum: the model's own logit already counts how many candidates share a token. */
+function logChance(candidates: Candidate[]): number {
+  return Math.log(Math.max(...candidates.map(({ chance = 1 }) => chance)));
 }

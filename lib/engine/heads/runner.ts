@@ -101,7 +101,8 @@ export class HeadRunner implements Worker {
     return true;
   }
 
-  private prepare({ units, choices }: HeadWindow, job: HeadJob): Slot {
+  private prepare(window: HeadWindow, job: HeadJob): Slot {
+    const { units, choices } = window;
     const { config, model } = this;
     const pieces = promptPieces(config.prompt, units).units.map((piece) => Array.from(model.tokenize(piece)));
     // The same on every device, so that dense scripts are trimmed alike.
@@ -114,9 +115,7 @@ export class HeadRunner implements Worker {
       Math.max(LEAST_REPLY_TOKENS, Math.floor(prompt.length * replyShare)),
     );
     const emit = (head: Head) => job.emit(head);
-    const decoding = choices
-      ? decodeGuided(writer, config, units, choices, emit)
-      : decodeFreely(writer, emit);
+    const decoding = choices ? decodeGuided(writer, config, window, emit) : decodeFreely(writer, emit);
     return {
       job,
       writer,
