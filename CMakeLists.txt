@@ -44,7 +44,7 @@ include(native/kernels/kernels.cmake)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 prints thousands of false warnings about its own AVX-512 headers.
-  set(vector_sources ops.cpp vec.cpp llamafile/sgemm.cpp arch/x86/repack.cpp)
+  set(vector_sources ops.cpp vec.cpp amx/mmq.cpp arch/x86/repack.cpp llamafile/sgemm.cpp)
   list(TRANSFORM vector_sources PREPEND "${SEAMLINE_LLAMA_SOURCE}/ggml/src/ggml-cpu/")
   set_property(SOURCE ${vector_sources} TARGET_DIRECTORY ggml APPEND PROPERTY
     COMPILE_OPTIONS -Wno-uninitialized -Wno-maybe-uninitialized)
