@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { Segmenter } from "../lib";
 import type { TensorType } from "../lib/engine/addon";
+import { defaultThreads } from "../lib/engine/threads";
 import type { ReplyFormat } from "../lib/models/head-metadata";
 import { locateSource } from "../lib/models/plan";
 import { prepareModel } from "../lib/models/prepare";
@@ -19,6 +20,7 @@ const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     documents: { type: "string", default: "100" },
+    threads: { type: "string", default: String(defaultThreads()) },
     format: { type: "string", default: "simple" },
     quantization: { type: "string", multiple: true, default: ["q4_0"] },
     "prior-weight": { type: "string", multiple: true, default: ["0"] },
@@ -44,7 +46,7 @@ async function tune(adapter: string, folder: string): Promise<void> {
         priorWeight,
       };
       const model = await prepareModel(recipe, cacheAccess({}), join(scratch, "model.gguf"));
-      await using segmenter = await Segmenter.load({ model });
+      await using segmenter = await Segmenter.load({ model, threads: Number(flags.threads) });
       const { result, seconds } = await timed(() => cutAll(segmenter, golds));
       const cuts = result.flatMap(({ cuts }) => cuts).length;
       rows.push({

@@ -7,6 +7,15 @@ import { Random } from "../../train/data/random";
 /** Six subjects in plain paragraphs. */
 export const POST = readFileSync(packagePath("examples", "post.md"), "utf8");
 
+export const SUBJECT_STARTS = [
+  "The sourdough",
+  "At work",
+  "Living outside",
+  "Several of you",
+  "My left knee",
+  "The village is",
+].map((words) => POST.indexOf(words));
+
 /** The post's paragraphs in seeded orders, without line breaks. No two copies read quite alike. */
 export function longText(copies: number, seed = ""): string {
   const paragraphs = POST.trim().split("\n\n");
