@@ -119,7 +119,7 @@ export function freshProcess(data: string): Row[] {
   const near20k = posts.filter(({ length }) => length >= 20_000).map((post) => post.slice(0, 20_000));
   const all = posts.join("\n\n");
   const runs: [string, string, string[]][] = [
-    ["scan", "a page (3,000 characters)", near20k.map((post) => post.slice(2000, 5000))],
+    ["segment()", "a page (3,000 characters)", near20k.map((post) => post.slice(2000, 5000))],
     ["scan", "20,000 characters", near20k],
     ["scan", "all posts, 4 times over", [all.repeat(4)]],
     ["simple", "20,000 characters", near20k],

@@ -34,6 +34,10 @@ export function tokenCounter(tokenizer: Tokenizer): CountTokens {
   };
 }
 
+export function preload(tokenizer: Tokenizer): void {
+  if (typeof tokenizer === "string") COUNTERS[tokenizer]("a");
+}
+
 function lazyCounter(name: keyof typeof LOADERS): CountTokens {
   let loaded: { encoding: Encoding; words: WordCache } | undefined;
   let counted = 0;

@@ -16,7 +16,8 @@ layers = json.loads(Path(run, "model", "config.json").read_text())["num_hidden_l
 task = ScanTask(
     Namespace(base=base, layers=layers, device="cpu", unit_tokens=settings["unitTokens"]), dev.settings
 )
-task.model.load_state_dict(torch.load(Path(run, "checkpoint.pt"))[0])
+# A checkpoint leaves out frozen weights.
+task.model.load_state_dict(torch.load(Path(run, "checkpoint.pt"))[0], strict=False)
 with torch.no_grad():
     task.model.eval()
     probabilities = task.logits(task.collate([dev[0]])).sigmoid()
