@@ -11,7 +11,8 @@ async function main(model) {
   const segmenter = model === "segment()" ? undefined : await Segmenter.load({ model, device: "cpu" });
   const ready = performance.now();
   const times = [];
-  for await (const { index } of segmenter?.stream(text) ?? (await segment(text))) times[index] = performance.now();
+  for await (const { index } of segmenter?.stream(text) ?? (await segment(text)))
+    times[index] = performance.now();
   const [first, last] = [times[0], times.at(-1)];
   const engine = readFileSync(`/proc/self/task/${process.pid}/children`, "utf8").trim();
   console.log(

@@ -1,14 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { Segmenter } from "../lib";
-import { HeadWindows } from "../lib/breaks/head-windows";
-import { promptFor } from "../lib/breaks/heads";
+import { Segmenter, type Segment } from "../lib";
 import { collapse } from "../lib/breaks/windows";
-import { Engine } from "../lib/engine/client";
+import { replyPieces } from "../lib/engine/heads/reply";
 import { defaultThreads } from "../lib/engine/threads";
-import type { HeadConfig } from "../lib/models/head-metadata";
+import { defaultPrompt } from "../lib/models/head-metadata";
 import { resolveModel } from "../lib/models/resolve";
-import { findUnits } from "../lib/text/candidates";
 import { jinaPosts, wiki50 } from "./data";
 import { boundaryF1, type Scored } from "./metrics";
 import { cutAll, timed, type Row } from "./run-model";
@@ -53,58 +50,63 @@ export async function scanSpeed(data: string): Promise<Row[]> {
   }));
 }
 
-/** jina-blog's posts over 10,000 characters, one at a time, each through every contender in turn. */
+/**
+ * Every third of jina-blog's posts over 10,000 characters, through each contender in turn. The rival writes
+ * only our segments' heads, which is fewer tokens than our replies hold: those also open each window.
+ */
 export async function headSpeed(data: string): Promise<Row[]> {
-  const posts = jinaPosts(data).filter(({ length }) => length > 10_000);
-  const path = await resolveModel("simple");
-  const { config, replyTokens } = await countReplyTokens(path, posts);
-  const rival = await fastestRival(path, config.prompt, collapse(posts[0]), replyTokens[0]);
+  const posts = jinaPosts(data)
+    .filter(({ length }) => length > 10_000)
+    .filter((_, index) => index % 3 === 0);
   await using ours = await loadWithKernels("simple", "ours");
   await using stock = await loadWithKernels("simple", "stock");
+  const replyOf = (segments: Segment[]) =>
+    replyPieces(
+      "simple",
+      segments.flatMap(({ head }) => (head ? { text: head } : [])),
+    ).join("");
+  const shortest = posts.reduce((best, post) => (post.length < best.length ? post : best));
+  const rival = await fastestRival(collapse(shortest), replyOf(await ours.segment(shortest)));
 
-  const contenders: Record<string, (post: string, index: number) => Promise<unknown>> = {
-    [`node-llama-cpp, whole post (${rival.name})`]: (post, index) =>
-      rival.run(collapse(post), replyTokens[index]),
-    simple: (post) => ours.segment(post),
-    "simple, ggml's own kernels": (post) => stock.segment(post),
-  };
-  const rows = Object.keys(contenders).map((name) => ({ name, seconds: 0 }));
+  const runs: { characters: number; ours: number; rival: number; stock?: number }[] = [];
   for (const [index, post] of posts.entries()) {
-    for (const row of rows) row.seconds += (await timed(() => contenders[row.name](post, index))).seconds;
+    const { result, seconds } = await timed(() => ours.segment(post));
+    runs.push({
+      characters: post.length,
+      ours: seconds,
+      rival: (await timed(() => rival.run(collapse(post), replyOf(result)))).seconds,
+      stock: index % 3 === 0 ? (await timed(() => stock.segment(post))).seconds : undefined,
+    });
   }
   await rival.close();
-  return rows.map(({ name, seconds }) => ({
-    [`${posts.length} posts`]: name,
-    "characters/s": posts.join("").length / seconds,
-    ratio: rows[0].seconds / seconds,
-  }));
+
+  const row = (name: string, key: "ours" | "rival" | "stock") => {
+    const own = runs.filter((run) => run[key]);
+    const sum = (field: typeof key | "characters") =>
+      own.reduce((total, run) => total + (run[field] ?? 0), 0);
+    return {
+      name,
+      posts: own.length,
+      "characters/s": sum("characters") / sum(key),
+      ratio: sum("rival") / sum(key),
+    };
+  };
+  return [
+    row(`node-llama-cpp, whole post (${rival.name})`, "rival"),
+    row("simple", "ours"),
+    row("simple, ggml's own kernels", "stock"),
+  ];
 }
 
-async function countReplyTokens(path: string, posts: string[]) {
-  const engine = new Engine();
-  const model = { path, device: "cpu", threads } as const;
-  const config = (await engine.call("load", model)).config as HeadConfig;
-  const replyTokens = [];
-  for (const post of posts) {
-    const stage = new HeadWindows(config.windowChars);
-    const windows = [...stage.push(findUnits(post, "markdown")), ...stage.end()];
-    const replies = await Promise.all(
-      windows.map((w) => engine.call("heads", { model, window: promptFor(w, true) })),
-    );
-    replyTokens.push(replies.reduce((sum, reply) => sum + reply.replyTokens, 0));
-  }
-  await engine.stop();
-  return { config, replyTokens };
-}
-
-async function fastestRival(path: string, prompt: string, post: string, replyTokens: number) {
+async function fastestRival(post: string, reply: string) {
+  const [path, prompt] = [await resolveModel("simple"), defaultPrompt("simple")];
   const { loadWholePost } = await import("./rivals/whole-post.mjs");
   const trials = [];
   for (const flashAttention of [true, false]) {
     for (const batchSize of [128, 512]) {
       const settings = { threads, flashAttention, batchSize };
       const rival = await loadWholePost(path, prompt, settings);
-      trials.push({ settings, seconds: (await timed(() => rival.run(post, replyTokens))).seconds });
+      trials.push({ settings, seconds: (await timed(() => rival.run(post, reply))).seconds });
       await rival.close();
     }
   }
@@ -121,7 +123,7 @@ export function freshProcess(data: string): Row[] {
   const runs: [string, string, string[]][] = [
     ["segment()", "a page (3,000 characters)", near20k.map((post) => post.slice(2000, 5000))],
     ["scan", "20,000 characters", near20k],
-    ["scan", "all posts, 4 times over", [all.repeat(4)]],
+    ["scan", "all posts", [all]],
     ["simple", "20,000 characters", near20k],
     ["simple", "200,000 characters", [all.slice(0, 200_000)]],
   ];

@@ -2,7 +2,6 @@ import { checkString } from "./check";
 import { resolveOptions, type SegmentOptions } from "./options";
 import type { Segment } from "./segment";
 import { Segmenter } from "./segmenter";
-import { preload } from "./text/tokens";
 
 export { align, type AlignOptions } from "./align";
 export type { Device } from "./engine/protocol";
@@ -17,13 +16,10 @@ let shared: Promise<Segmenter> | undefined;
 /** Segments a text with the embedded model, which is loaded on first use and needs no closing. */
 export async function segment(text: string, options?: SegmentOptions): Promise<Segment[]> {
   checkString("text", text);
-  const { signal, tokenizer, maxTokens } = resolveOptions(options);
-  signal?.throwIfAborted();
+  resolveOptions(options).signal?.throwIfAborted();
   shared ??= Segmenter.load().catch((error: unknown) => {
     shared = undefined;
     throw error;
   });
-  // The vocabulary will probably be needed, and can load while the engine process starts.
-  if (text.length > maxTokens) preload(tokenizer);
   return (await shared).segment(text, options);
 }

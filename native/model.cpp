@@ -56,6 +56,10 @@ class Model : public Napi::ObjectWrap<Model> {
     pool_.reset(CpuFunction<ggml_threadpool*(ggml_threadpool_params*)>("ggml_threadpool_new")(&pool_params));
     llama_attach_threadpool(context_.get(), pool_.get(), nullptr);
 
+    const size_t most_outputs = params.embeddings ? size_t{params.n_batch} * llama_model_n_embd(model_.get())
+                                                  : size_t{params.n_seq_max} * llama_vocab_n_tokens(vocabulary());
+    outputs_ = Napi::Persistent(Napi::ArrayBuffer::New(info.Env(), most_outputs * sizeof(float)));
+
     auto self = info.This().As<Napi::Object>();
     self["width"] = llama_model_n_embd(model_.get());
     self["startToken"] = llama_vocab_bos(vocabulary());
@@ -86,15 +90,16 @@ class Model : public Napi::ObjectWrap<Model> {
     auto rows = info[3].As<Napi::Int32Array>();
     Run(info, llama_decode, rows.Data(), rows.ElementLength());
     auto logits = Napi::Array::New(info.Env());
+    const size_t count = llama_vocab_n_tokens(vocabulary());
     for (uint32_t i = 0; i < rows.ElementLength(); i++) {
-      logits[i] = CopyToArray(info.Env(), llama_get_logits_ith(context(), rows[i]), llama_vocab_n_tokens(vocabulary()));
+      logits[i] = Output(llama_get_logits_ith(context(), rows[i]), i * count, count);
     }
     return logits;
   }
 
   Napi::Value Encode(const Napi::CallbackInfo& info) {
     const size_t count = Run(info, llama_encode, nullptr, 0);
-    return CopyToArray(info.Env(), llama_get_embeddings(context()), count * llama_model_n_embd(model_.get()));
+    return Output(llama_get_embeddings(context()), 0, count * llama_model_n_embd(model_.get()));
   }
 
   void CopySequence(const Napi::CallbackInfo& info) {
@@ -119,6 +124,13 @@ class Model : public Napi::ObjectWrap<Model> {
 
   const llama_vocab* vocabulary() { return llama_model_get_vocab(llama_get_model(context())); }
 
+  // Every batch's results share one buffer: a new one each time would pile up until a garbage collection.
+  Napi::Float32Array Output(const float* values, size_t offset, size_t count) {
+    auto view = Napi::Float32Array::New(Env(), count, outputs_.Value(), offset * sizeof(float));
+    std::memcpy(view.Data(), values, count * sizeof(float));
+    return view;
+  }
+
   // Runs the batch in arguments 0 to 2. Checks what llama.cpp would assert, or not check at all.
   size_t Run(const Napi::CallbackInfo& info, decltype(llama_decode) run, const int32_t* output_rows, size_t outputs) {
     auto tokens = info[0].As<Napi::Int32Array>();
@@ -141,6 +153,7 @@ class Model : public Napi::ObjectWrap<Model> {
     return count;
   }
 
+  Napi::Reference<Napi::ArrayBuffer> outputs_;
   // Destroyed in reverse: the context uses both of the others.
   llama_model_ptr model_;
   std::unique_ptr<ggml_threadpool, ThreadpoolDeleter> pool_;

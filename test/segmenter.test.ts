@@ -187,7 +187,7 @@ describe("a model file", () => {
       code: "ENGINE_FAILED",
       message: expect.stringMatching(/SIGKILL/),
     });
-    expect((await innocent).replyTokens).toBeGreaterThan(0);
+    await expect(innocent).resolves.toBeUndefined();
     await engine.stop();
   }, 900_000);
 

@@ -4,7 +4,7 @@ const CONTEXT_TOKENS = 8192;
 
 /**
  * node-llama-cpp running a head model the original way: the post in one prompt, cut to fit the context.
- * Gives a function that reads a post and writes `replyTokens` tokens.
+ * Gives a function that reads a post and writes as many tokens as `like` has.
  */
 export async function loadWholePost(modelPath, prompt, settings) {
   const llama = await getLlama({ gpu: false, build: "never", maxThreads: settings.threads });
@@ -13,7 +13,8 @@ export async function loadWholePost(modelPath, prompt, settings) {
   const sequence = context.getSequence();
   const [prefix, suffix] = prompt.split("{text}").map((part) => model.tokenize(part));
 
-  async function run(text, replyTokens) {
+  async function run(text, like) {
+    const replyTokens = model.tokenize(like).length;
     const room = CONTEXT_TOKENS - 1 - prefix.length - suffix.length - replyTokens;
     await sequence.clearHistory();
     const tokens = [...prefix, ...model.tokenize(text).slice(0, room), ...suffix];

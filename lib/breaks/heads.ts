@@ -36,9 +36,14 @@ export class HeadModel implements BreakModel {
       advice ? noteOdds(advice, logOdds) : units,
       new HeadWindows(this.loaded.config.windowChars),
     );
-    const start = (window: OverlappingWindow) => {
+    // The first window runs alone: its decisions would each wait for a batch of later text, and delay the first segment.
+    let firstDone: Promise<void> | undefined;
+    const start = async (window: OverlappingWindow) => {
+      if (firstDone) await firstDone;
       const prior = advice && window.passages.map(({ unit }) => logOdds.get(unit) ?? 0);
-      return { window, heads: this.write({ ...promptFor(window, guided), prior }, signal) };
+      const { heads, done } = this.write({ ...promptFor(window, guided), prior }, signal);
+      firstDone ??= done;
+      return { window, heads };
     };
     for await (const { window, heads } of readAhead(windows, this.documentsAtOnce, start)) {
       yield* (guided ? guidedBreaks : alignedBreaks)(window, heads);
@@ -46,15 +51,15 @@ export class HeadModel implements BreakModel {
   }
 
   /** Starts the window now, and holds its heads until they are read. */
-  private write(window: HeadWindow, signal: AbortSignal): AsyncIterable<Head> {
+  private write(window: HeadWindow, signal: AbortSignal) {
     const heads = new Readable({ objectMode: true, read() {} }).on("error", () => {});
-    this.engine
+    const done = this.engine
       .call("heads", { model: this.model, window }, { signal, onEvent: (head) => heads.push(head) })
       .then(
-        () => heads.push(null),
-        (error: Error) => heads.destroy(error),
+        () => void heads.push(null),
+        (error: Error) => void heads.destroy(error),
       );
-    return heads;
+    return { heads: heads as AsyncIterable<Head>, done };
   }
 }
 
@@ -68,7 +73,7 @@ async function* noteOdds(
   }
 }
 
-export function promptFor({ passages }: OverlappingWindow, guided: boolean): HeadWindow {
+function promptFor({ passages }: OverlappingWindow, guided: boolean): HeadWindow {
   const choices = passages.flatMap(({ unit, text }, index) => (text && !unit.bound ? index : []));
   return { units: passages.map(({ text }) => text), choices: guided ? choices : undefined };
 }

@@ -3,6 +3,7 @@ import type { LoadedModel, ModelSpec } from "../engine/protocol";
 import { SeamlineError } from "../errors";
 import type { ResolvedLoadOptions } from "../load-options";
 import { SCAN_FILES } from "../models/scan-metadata";
+import { preloadDefaultTokenizer } from "../text/tokens";
 import type { BreakModel } from "./break-model";
 import { HeadModel } from "./heads";
 import { ruleBreaks } from "./rules";
@@ -47,7 +48,10 @@ function resolveModel(name: string, options: ResolvedLoadOptions): Promise<strin
 
 async function loadInEngine(engine: Engine, model: ModelSpec, signal?: AbortSignal): Promise<LoadedModel> {
   try {
-    return await engine.call("load", model, { signal });
+    const loading = engine.call("load", model, { signal });
+    // It is slow to load, and costs no waiting while the other process starts.
+    preloadDefaultTokenizer();
+    return await loading;
   } catch (error) {
     // A GPU back end that ends the process is no working GPU.
     const crashed = error instanceof SeamlineError && error.code === "ENGINE_FAILED";

@@ -23,7 +23,10 @@ export interface ModelOptions {
   sequences: number;
 }
 
-/** Weights with one context. A batch is three arrays, with an entry for each token. */
+/**
+ * Weights with one context. A batch is three arrays, with an entry for each token,
+ * and its results are overwritten by the next batch's.
+ */
 export interface Model {
   readonly width: number;
   readonly startToken: number;

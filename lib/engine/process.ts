@@ -45,8 +45,8 @@ function findScript(): string {
 
 function startChildProcess({ script, env, onReply, onStderr, onExit }: Launch): EngineProcess {
   const child = fork(script, {
-    // The caller's flags, such as a debugger's, are not meant for the engine.
-    execArgv: [],
+    // Not the caller's flags, such as a debugger's. A small young generation frees each batch's arrays promptly.
+    execArgv: ["--max-semi-space-size=1"],
     // Where the executable is Electron, it must act as Node.
     env: { ...env, ELECTRON_RUN_AS_NODE: "1" },
     serialization: "advanced",

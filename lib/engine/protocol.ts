@@ -61,7 +61,7 @@ export interface Methods {
   describe: { input: undefined; event: never; result: EngineReport };
   convert: { input: ConversionJob; event: Progress; result: void };
   load: { input: ModelSpec; event: never; result: LoadedModel };
-  heads: { input: { model: ModelSpec; window: HeadWindow }; event: Head; result: { replyTokens: number } };
+  heads: { input: { model: ModelSpec; window: HeadWindow }; event: Head; result: void };
   /** A row of features for each unit. */
   embed: { input: { model: ModelSpec; units: string[] }; event: never; result: Float32Array };
   /** For each row of features, the probabilities of a paragraph, section and chapter break. */

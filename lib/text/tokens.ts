@@ -34,8 +34,8 @@ export function tokenCounter(tokenizer: Tokenizer): CountTokens {
   };
 }
 
-export function preload(tokenizer: Tokenizer): void {
-  if (typeof tokenizer === "string") COUNTERS[tokenizer]("a");
+export function preloadDefaultTokenizer(): void {
+  COUNTERS.cl100k_base("a");
 }
 
 function lazyCounter(name: keyof typeof LOADERS): CountTokens {

@@ -16,8 +16,8 @@ const model = new Model(path, {
 const ids = JSON.parse(readFileSync(join(folder, "texts.json"), "utf8")).map((text) => model.tokenize(text));
 // A batch gives one row of logits for each sequence, so the tokens go in one at a time.
 const zero = Int32Array.of(0);
-const logits = [...ids[0]].flatMap((id, at) =>
-  model.decode(Int32Array.of(id), Int32Array.of(at), zero, zero),
+const logits = [...ids[0]].map((id, at) =>
+  model.decode(Int32Array.of(id), Int32Array.of(at), zero, zero)[0].slice(),
 );
 
 writeFileSync(

@@ -146,7 +146,7 @@ export class HeadRunner implements Worker {
   private advance(sequence: number, slot: Slot, logits: Float32Array): void {
     const next = slot.decoding.next(logits);
     const { written, limit } = slot.writer;
-    if (next.done || written > limit) this.release(sequence).job.finish({ replyTokens: written });
+    if (next.done || written > limit) this.release(sequence).job.finish();
     else slot.unread = next.value;
   }
 
