@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { packagePath } from "../lib/paths";
-import { longText, POST, SUBJECT_STARTS, startsOf, useSegmenter } from "./support/segmenters";
+import { POST, SUBJECT_STARTS, startsOf, useSegmenter } from "./support/segmenters";
 
 const UNCAPPED = { maxTokens: Infinity };
 const scan = useSegmenter({});
@@ -68,10 +68,12 @@ test.each(Object.entries(SUBJECTS))("%s is cut where its subject changes", async
   expect(await cutsOf(first + second)).toContain(first.length);
 });
 
-test("a document that changes language is cut in both parts", async () => {
-  const english = `${longText(1)} `;
+test("a document that changes language gets the right model in each part", async () => {
+  const english = POST.replaceAll("\n", " ");
   const cuts = await cutsOf(english + `${SUBJECTS.German.join("")} `.repeat(8));
-  expect(cuts.filter((cut) => cut < english.length).length).toBeGreaterThan(2);
+  const early = (all: number[]) => all.filter((cut) => cut < english.length / 2);
+  expect(early(cuts)).not.toEqual([]);
+  expect(early(cuts)).toEqual(early(await cutsOf(english)));
   expect(cuts.filter((cut) => cut > english.length + 1000).length).toBeGreaterThan(2);
 });
 
