@@ -10,6 +10,8 @@ import { isDeliberateBreak } from "./wraps";
 
 const DEEPEST_LIST = 8;
 const CODE_INDENT = 4;
+/** The most unindented lines that may stand between two items of one list. */
+const LONGEST_LAZY_ITEM = 40;
 
 type Place = Omit<Opening, "headings" | "attached" | "afterRule">;
 
@@ -45,7 +47,7 @@ export class BlockReader {
         continue;
       }
       if (!(yield* this.readCueHeader(line)) && !(this.isMarkdown && (yield* this.readMarkdown(line)))) {
-        this.readProse(line);
+        this.readProse(line, this.depth > 0 && !this.afterBlank && (yield* this.itemFollows()));
       }
       this.atStart = this.afterPageBreak = false;
     }
@@ -183,12 +185,25 @@ export class BlockReader {
     else this.open({ gap: "line", depth: this.depth + 1, innerDepth: this.depth + 2, tableHeader }, false);
   }
 
-  private readProse(line: Line): void {
+  /** Whether the front line's paragraph leads straight to another item of the innermost list. */
+  private *itemFollows(): Waiting<boolean> {
+    let afterBlank = false;
+    for (let ahead = 1, line; ahead <= LONGEST_LAZY_ITEM && (line = yield* this.lines.peek(ahead)); ahead++) {
+      if (line.continued) return false;
+      if (markdown.markerLength(line)) return /^\d/.test(line.content) === this.lists.at(-1)?.numbered;
+      if (afterBlank && line.content) return false;
+      afterBlank = !line.content;
+    }
+    return false;
+  }
+
+  private readProse(line: Line, itemFollows: boolean): void {
     const gap = this.gapBefore(line);
     const width = this.prose && !this.afterBlank ? this.prose.content.length : 0;
     const listCount = this.lists.length;
-    // Unindented text stays in a list item only for as long as its sentence runs on.
-    if (listCount > 0 && (gap || endsSentence(this.prose!.content))) this.closeLists(line.indent);
+    // Unindented text stays in a list item only while its sentence runs on, or if the list goes on.
+    if (listCount > 0 && !itemFollows && (gap || endsSentence(this.prose!.content)))
+      this.closeLists(line.indent);
     if (gap || this.lists.length < listCount) {
       this.open({ gap: gap ?? "sentence", depth: this.depth, innerDepth: this.depth }, true);
     } else {
