@@ -182,7 +182,8 @@ describe("streaming and work", () => {
 });
 
 test("a list whose items run over unindented lines stays whole", () => {
-  const list = "* Pack the tent.\nCheck its pegs.\nDry it first.\n* Fill the stove.\nTest it.\n\n* Go.\n\n";
+  const list =
+    "* Pack the tent.\nCheck its pegs.\nDry it first.\n* Fill the stove.\nTest it.\n\n* Go.\nLock up.\n\n";
   const before = "We leave at dawn on Friday, so do these now.\n\n";
   expect(textsOf(fit(`${before}${list}That is all there is to do.`, { maxChars: list.length }))[1]).toBe(
     list,

@@ -24,6 +24,8 @@ export class BlockReader {
   private prose: Line | undefined;
   /** The length of the line before that, in the same paragraph. */
   private earlierWidth = 0;
+  /** Whether an item of the open list has run over unindented lines. */
+  private hasLazyItems = false;
   private afterBlank = true;
   private afterPageBreak = false;
   private atStart = true;
@@ -47,7 +49,7 @@ export class BlockReader {
         continue;
       }
       if (!(yield* this.readCueHeader(line)) && !(this.isMarkdown && (yield* this.readMarkdown(line)))) {
-        this.readProse(line, this.depth > 0 && !this.afterBlank && (yield* this.itemFollows()));
+        this.readProse(line, this.depth > 0 && !this.afterBlank && (yield* this.staysInItem()));
       }
       this.atStart = this.afterPageBreak = false;
     }
@@ -141,6 +143,7 @@ export class BlockReader {
     this.lists = [...outer, { column: line.indent, numbered }];
     const depth = this.depth - (continuesList ? 1 : 2);
     const gap = depth === 0 ? "block" : "line";
+    if (depth === 0) this.hasLazyItems = false;
 
     const verbatim = yield* markdown.verbatimLength(
       this.lines,
@@ -185,24 +188,29 @@ export class BlockReader {
     else this.open({ gap: "line", depth: this.depth + 1, innerDepth: this.depth + 2, tableHeader }, false);
   }
 
-  /** Whether the front line's paragraph leads straight to another item of the innermost list. */
-  private *itemFollows(): Waiting<boolean> {
+  /** Whether the front line's paragraph leads to another item, or ends the last of a list that is written that way. */
+  private *staysInItem(): Waiting<boolean> {
     let afterBlank = false;
-    for (let ahead = 1, line; ahead <= LONGEST_LAZY_ITEM && (line = yield* this.lines.peek(ahead)); ahead++) {
-      if (line.continued) return false;
-      if (markdown.markerLength(line)) return /^\d/.test(line.content) === this.lists.at(-1)?.numbered;
-      if (afterBlank && line.content) return false;
+    for (let ahead = 1; ahead <= LONGEST_LAZY_ITEM; ahead++) {
+      const line = yield* this.lines.peek(ahead);
+      if (line?.continued) return false;
+      if (line && markdown.markerLength(line)) {
+        const sameList = /^\d/.test(line.content) === this.lists.at(-1)?.numbered;
+        this.hasLazyItems ||= sameList && this.lines.front.indent === 0;
+        return sameList;
+      }
+      if (!line || (afterBlank && line.content)) return this.hasLazyItems;
       afterBlank = !line.content;
     }
     return false;
   }
 
-  private readProse(line: Line, itemFollows: boolean): void {
+  private readProse(line: Line, staysInItem: boolean): void {
     const gap = this.gapBefore(line);
     const width = this.prose && !this.afterBlank ? this.prose.content.length : 0;
     const listCount = this.lists.length;
     // Unindented text stays in a list item only while its sentence runs on, or if the list goes on.
-    if (listCount > 0 && !itemFollows && (gap || endsSentence(this.prose!.content)))
+    if (listCount > 0 && !staysInItem && (gap || endsSentence(this.prose!.content)))
       this.closeLists(line.indent);
     if (gap || this.lists.length < listCount) {
       this.open({ gap: gap ?? "sentence", depth: this.depth, innerDepth: this.depth }, true);

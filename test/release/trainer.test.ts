@@ -40,7 +40,11 @@ async function expectItSegments(model: string): Promise<void> {
 /** The engine's tokenizer, encoder and scorer compute what the trainer's do. */
 async function expectSameArithmetic(out: string, base: string): Promise<void> {
   const reference = JSON.parse(python(join(__dirname, "scan_reference.py"), out, join(out, "data"), base));
-  const path = await convertModel({ source: join(out, "model"), out: join(out, "f32.gguf"), quantization: "f32" });
+  const path = await convertModel({
+    source: join(out, "model"),
+    out: join(out, "f32.gguf"),
+    quantization: "f32",
+  });
   const model = { path, device: "cpu", threads: 1 } as const;
   const engine = new Engine();
   const features = [];
