@@ -20,7 +20,7 @@ describe.each([
       : options;
   const segment = (text: string, options: SegmentOptions) => segmenter().segment(text, allowed(options));
 
-  // The huge rows take `simple` an hour. They test fit and the windows, which scan and simple share.
+  // The huge rows are too slow for `simple`. They test fit and the windows, which scan and simple share.
   test.each(CASES.filter(({ huge }) => !huge || model === "scan"))(
     "$kind",
     (row) => runCase(row, segment),

@@ -1,6 +1,6 @@
 import { invalid } from "../check";
 import { locateHeads } from "../text/align/locate-heads";
-import { firstIndex } from "../text/align/sorted";
+import { firstIndex } from "../text/sorted";
 import { splitUnit, type Break, type Level, type Unit } from "../text/unit";
 import { ruleBreaks } from "./rules";
 

@@ -1,15 +1,3 @@
-/** The first index below `length` that passes a test which is false and then true; `length` if none does. */
-export function firstIndex(length: number, test: (index: number) => boolean): number {
-  let low = 0;
-  let high = length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (test(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
-
 /** Beyond this, each test costs more than precision is worth. */
 const EXACT_UP_TO = 8192;
 

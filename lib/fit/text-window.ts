@@ -1,4 +1,4 @@
-import { firstIndex } from "./search";
+import { firstIndex } from "../text/sorted";
 
 /** The part of the input that is still needed, addressed by offsets into the whole. */
 export class TextWindow {

@@ -1,6 +1,6 @@
 import { isSeam } from "../text/token-seams";
 import { tokenCounter, type CountTokens, type Tokenizer } from "../text/tokens";
-import { firstIndex } from "./search";
+import { firstIndex } from "../text/sorted";
 import type { TextWindow } from "./text-window";
 
 const SEAM_REACH = 24;

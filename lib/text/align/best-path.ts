@@ -1,4 +1,4 @@
-import { firstIndex } from "./sorted";
+import { firstIndex } from "../sorted";
 
 export interface Placement {
   position: number;

@@ -1,7 +1,7 @@
 import { isGraphemeStart } from "../characters";
 import { TYPO } from "./edit-costs";
 import { Boundary, type Folded } from "./fold";
-import { firstAtLeast } from "./sorted";
+import { firstAtLeast } from "../sorted";
 
 /** A head that starts this close after a sentence start has lost its first words. Either limit will do. */
 const NEAR = { words: 2, symbols: 10 };

@@ -1,5 +1,5 @@
 import { GramIndex } from "./gram-index";
-import { firstAtLeast } from "./sorted";
+import { firstAtLeast } from "../sorted";
 
 /** How far, in symbols, dropped words may shift a part of a head from where its start says that it is. */
 export const DRIFT = 24;
