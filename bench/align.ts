@@ -1,11 +1,9 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
 import { align } from "../lib/align";
 import { findUnits } from "../lib/text/candidates";
 import { DAMAGE, headAt, seededPick } from "../test/support/damaged-heads";
-
-type Row = Record<string, string | number>;
+import { readLines } from "../train/data/corpus";
+import type { Row } from "./run-model";
 
 interface Sample {
   text: string;
@@ -16,8 +14,7 @@ interface Sample {
 const UNCAPPED = { maxTokens: Infinity };
 
 function readRows<T>(path: string): T[] {
-  const lines = gunzipSync(readFileSync(path)).toString().trimEnd().split("\n");
-  return lines.map((line) => JSON.parse(line) as T);
+  return readLines(path).map((line) => JSON.parse(line) as T);
 }
 
 function row(measure: string, count: number, of: number): Row {

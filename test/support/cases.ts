@@ -3,6 +3,7 @@ import type { SegmentOptions } from "../../lib/options";
 import type { Segment } from "../../lib/segment";
 import { expectPromises } from "./promises";
 import { textsOf } from "./rules";
+import { startsOf } from "./segmenters";
 
 export type SegmentFunction = (text: string, options: SegmentOptions) => Promise<Segment[]>;
 
@@ -21,8 +22,6 @@ export function runCase(row: Case, segment: SegmentFunction): Promise<void> {
     return segments;
   });
 }
-
-const startsOf = (segments: Segment[]) => segments.map(({ start }) => start);
 
 function expectEach(segments: Segment[], pattern: RegExp): void {
   expect(segments.length).toBeGreaterThan(0);
